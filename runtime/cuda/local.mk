@@ -1,0 +1,3 @@
+# The GPU half of the runtime library.
+
+RUNTIME_DEVICE_SOURCES =
