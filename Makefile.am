@@ -13,7 +13,10 @@ noinst_LIBRARIES = libsdfg-core.a
 libsdfg_core_a_SOURCES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = COPYING COPYING.RUNTIME docs setup.sh
+
+# Programs and scripts that print PASS, FAIL and UNSUPPORTED lines: see docs/testing.md.
+UNIT_TESTS =
 
 include ir/local.mk
 include passes/local.mk

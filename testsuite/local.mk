@@ -1,0 +1,29 @@
+# `make check` runs DejaGnu; docs/testing.md describes each kind of test.
+
+include testsuite/core/local.mk
+include testsuite/runtime/local.mk
+include testsuite/cuda-driver/local.mk
+
+# The optimisation levels at which the hazards and workloads are built.
+TEST_LEVELS = -O2
+
+AM_RUNTESTFLAGS = --srcdir $(abs_srcdir)/testsuite 'SDFG_CC=$(CC)' 'SDFG_PYTHON=$(PYTHON)' \
+	'SDFG_LEVELS=$(TEST_LEVELS)' 'SDFG_UNIT_TESTS=$(strip $(UNIT_TESTS))'
+
+COMPARE_FLAGS = --build . --cc '$(CC)' $(CHECKFLAGS)
+
+.PHONY: check-generated check-csmith check-torture
+check-generated: all $(check_PROGRAMS)
+	$(PYTHON) -B $(srcdir)/testsuite/generator/check_generated.py $(COMPARE_FLAGS)
+check-csmith: all
+	$(PYTHON) -B $(srcdir)/testsuite/generator/check_csmith.py $(COMPARE_FLAGS)
+check-torture: all
+	$(PYTHON) -B $(srcdir)/testsuite/generator/check_torture.py $(COMPARE_FLAGS)
+
+.PHONY: clean-testsuite
+clean-local: clean-testsuite
+clean-testsuite:
+	rm -rf test-output
+
+EXTRA_DIST += testsuite/config testsuite/generator testsuite/gpu testsuite/hazards testsuite/lib \
+	testsuite/plugin testsuite/unit.exp testsuite/workloads.exp
