@@ -1,0 +1,17 @@
+/* Estimates of run time, in quarters of a cycle: about one simple instruction on today's cores. */
+#ifndef SDFG_PASSES_COST_H
+#define SDFG_PASSES_COST_H
+
+#include "passes/analysis/bounds.h"
+
+enum { SDFG_TICKS_PER_CYCLE = 4 };
+
+/* For comparing two forms of the same code: a loop of unknown length counts as a typical one. */
+double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt);
+double sdfg_iteration_ticks(sdfg *g, const sdfg_stmt *loop);
+double sdfg_typical_trips(sdfg *g, const sdfg_stmt *loop);
+
+/* The ticks of one run of `stmt`, which is in the scope, as a sym that is fixed there. */
+const sdfg_sym *sdfg_work(const sdfg_scope *scope, const sdfg_stmt *stmt);
+
+#endif
