@@ -1,0 +1,1 @@
+# Tests of the CPU runtime and the loader, on hand-written sites.
