@@ -1,13 +1,14 @@
 AC_INIT([sdfg], [0.1.0])
 AC_CONFIG_SRCDIR([runtime/abi.h])
 AC_CONFIG_AUX_DIR([build-aux])
-AM_INIT_AUTOMAKE([foreign subdir-objects dejagnu tar-ustar -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([foreign subdir-objects dejagnu tar-ustar -Wall -Wno-portability -Wno-override])
 AM_SILENT_RULES([yes])
 
 : "${CFLAGS=-O2 -g}" "${CXXFLAGS=-O2 -g}"
 AC_PROG_CC
 AC_PROG_CXX
 AC_PROG_RANLIB
+: "${AR_FLAGS=cr}"
 AM_PROG_AR
 
 dnl SDFG_MISSING(WHAT, DEBIAN-PACKAGE): everything missing is reported together, at the end.

@@ -16,6 +16,13 @@ const sdfg_library_info sdfg_libraries[] = {
 #undef ATTRIBUTE
 };
 
+const char *sdfg_node_kind_name(sdfg_node_kind kind)
+{
+    static const char *const names[SDFG_NODE_KIND_COUNT] = {"constant", "symbolic", "read", "load",
+                                                            "store", "tasklet", "library"};
+    return names[kind];
+}
+
 const sdfg_node *sdfg_make_node(sdfg *g, const sdfg_node *shape)
 {
     sdfg_node *node = SDFG_NEW(g->arena, sdfg_node, 1);

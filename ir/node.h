@@ -90,8 +90,11 @@ typedef enum {
     SDFG_LOAD,     /* AccessNode: `memlet` */
     SDFG_STORE,    /* AccessNode: inputs[0] goes to `memlet`; void */
     SDFG_TASKLET,  /* `op` on the inputs */
-    SDFG_LIBRARY   /* `opcode` on the inputs and `attributes` */
+    SDFG_LIBRARY,  /* `opcode` on the inputs and `attributes` */
 } sdfg_node_kind;
+enum { SDFG_NODE_KIND_COUNT = SDFG_LIBRARY + 1 };
+
+const char *sdfg_node_kind_name(sdfg_node_kind kind);
 
 struct sdfg_node {
     int id;

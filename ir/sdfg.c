@@ -152,6 +152,17 @@ sdfg_stmt *sdfg_new_loop(sdfg *g, sdfg_stmt_kind kind, const char *name, const s
     return sdfg_loop(g, kind, sdfg_new_counter(g, name, begin, end), begin, end);
 }
 
+const sdfg_sym *sdfg_let(sdfg *g, sdfg_stmt *parent, const char *name, const sdfg_sym *value)
+{
+    int64_t constant;
+    if (!value || sdfg_is_constant(value, &constant))
+        return value;
+    sdfg_var *var = sdfg_new_counter(g, name, value, sdfg_plus(g, value, 1));
+    var->role = SDFG_LOCAL;
+    sdfg_append(parent, sdfg_assign(g, var, sdfg_symbolic(g, SDFG_I64, value)));
+    return sdfg_symbol(g, var);
+}
+
 sdfg_stmt *sdfg_copy(sdfg *g, const sdfg_stmt *stmt)
 {
     sdfg_stmt *copy = SDFG_NEW(g->arena, sdfg_stmt, 1);

@@ -38,7 +38,8 @@ typedef enum {
     SDFG_VECTOR,  /* a Map that steps by whole vectors, or a Reduce for the back end to vectorise */
     SDFG_THREADS, /* a Map whose `value` is the estimated cycles of all its iterations, an i64 */
     SDFG_GPU_GRID,
-    SDFG_GPU_BLOCK
+    SDFG_GPU_BLOCK,
+    SDFG_SCHEDULE_COUNT
 } sdfg_schedule;
 
 typedef struct {
@@ -130,6 +131,9 @@ sdfg_stmt *sdfg_loop(sdfg *g, sdfg_stmt_kind kind, sdfg_var *counter, const sdfg
 /* A loop with a new counter. */
 sdfg_stmt *sdfg_new_loop(sdfg *g, sdfg_stmt_kind kind, const char *name, const sdfg_sym *begin,
                          const sdfg_sym *end);
+/* Appends to `parent` the assignment of a sym to a new i64, and returns its symbol. That keeps what
+ * is built on it small, and computes it once. */
+const sdfg_sym *sdfg_let(sdfg *g, sdfg_stmt *parent, const char *name, const sdfg_sym *value);
 /* A deep copy with new ids, on the same containers. */
 sdfg_stmt *sdfg_copy(sdfg *g, const sdfg_stmt *stmt);
 void sdfg_annotate(sdfg *g, sdfg_stmt *stmt, const char *key, const char *value);

@@ -15,6 +15,13 @@ const char *sdfg_scalar_name(sdfg_scalar scalar)
     return scalars[scalar].name;
 }
 
+const char *sdfg_role_name(sdfg_role role)
+{
+    static const char *const names[SDFG_ROLE_COUNT] = {"local",  "merge", "counter", "input",
+                                                       "output", "thread_count", "scratch"};
+    return names[role];
+}
+
 int sdfg_size(sdfg_scalar scalar)
 {
     return scalars[scalar].bytes;

@@ -45,16 +45,18 @@ typedef struct {
 #define SDFG_UNBOUNDED ((sdfg_wide)1 << 100)
 
 typedef enum {
-    SDFG_LOCAL,
-    SDFG_MERGE,   /* a local written only on the edges into one state, and read only at its start */
+    SDFG_LOCAL,   /* assigned by one statement, which has run whenever it is read */
+    SDFG_MERGE,   /* assigned anywhere; as lifted, on the edges into a state that copies it first */
     SDFG_COUNTER, /* an i64 that only loops write */
     SDFG_INPUT,   /* comes from the program, or is loaded by the entry; the body never writes it */
     SDFG_OUTPUT,  /* read after the part that writes it has ended */
     SDFG_THREAD_COUNT, /* an i64, at least 1: how many threads a threaded Map may use */
-    SDFG_SCRATCH       /* a ptr to the running thread's own scratch memory, aligned to 64 bytes */
+    SDFG_SCRATCH,      /* a ptr to the running thread's own scratch memory, aligned to 64 bytes */
+    SDFG_ROLE_COUNT
 } sdfg_role;
 
-/* A scalar or vector container. Arrays are memory, reached through containers of type ptr. */
+/* A scalar or vector container. Arrays are memory, reached through containers of type ptr. One that
+ * is mentioned only inside a loop keeps no value from one iteration to the next. */
 typedef struct sdfg_var {
     int id;           /* its index among the region's containers */
     const char *name; /* the user's word for it, for messages; not unique */
@@ -66,6 +68,7 @@ typedef struct sdfg_var {
 } sdfg_var;
 
 const char *sdfg_scalar_name(sdfg_scalar scalar);
+const char *sdfg_role_name(sdfg_role role);
 int sdfg_size(sdfg_scalar scalar);
 bool sdfg_is_signed(sdfg_scalar scalar);
 bool sdfg_is_float(sdfg_scalar scalar);

@@ -75,6 +75,12 @@ bool sdfg_stmt_reads_any(const sdfg_stmt *stmt, sdfg_var_test *test, void *conte
            sdfg_sym_any(stmt->begin, test, context) || sdfg_sym_any(stmt->end, test, context);
 }
 
+bool sdfg_is_not_input(void *unused, sdfg_var *var)
+{
+    (void)unused;
+    return var->role != SDFG_INPUT;
+}
+
 static bool is_var(void *context, sdfg_var *var)
 {
     return var == context;
@@ -107,6 +113,20 @@ bool sdfg_has_node(const sdfg_stmt *root, sdfg_node_kind kind)
 {
     SDFG_EACH_NESTED (stmt, root)
         if (sdfg_node_has(stmt->value, kind))
+            return true;
+    return false;
+}
+
+bool sdfg_is_gemm(const sdfg_stmt *stmt)
+{
+    return stmt->kind == SDFG_BLOCK && stmt->value->kind == SDFG_LIBRARY &&
+           stmt->value->opcode == SDFG_LIB_GEMM;
+}
+
+bool sdfg_has_gemm(const sdfg_stmt *root)
+{
+    SDFG_EACH_NESTED (stmt, root)
+        if (sdfg_is_gemm(stmt))
             return true;
     return false;
 }

@@ -15,11 +15,16 @@ bool sdfg_node_reads_any(const sdfg_node *node, sdfg_var_test *test, void *conte
 /* Those that a statement reads, not counting its children. */
 bool sdfg_stmt_reads_any(const sdfg_stmt *stmt, sdfg_var_test *test, void *context);
 
+/* An sdfg_var_test that needs no context. */
+bool sdfg_is_not_input(void *unused, sdfg_var *var);
+
 bool sdfg_node_reads(const sdfg_node *node, const sdfg_var *var);
 bool sdfg_node_has(const sdfg_node *node, sdfg_node_kind kind);
 /* Whether anything in `root` is a statement, or has a node, of that kind. */
 bool sdfg_has_stmt(const sdfg_stmt *root, sdfg_stmt_kind kind);
 bool sdfg_has_node(const sdfg_stmt *root, sdfg_node_kind kind);
+bool sdfg_is_gemm(const sdfg_stmt *stmt);
+bool sdfg_has_gemm(const sdfg_stmt *root);
 
 /* A set of containers. It starts zeroed, and grows as needed. */
 typedef struct {

@@ -1,0 +1,7 @@
+libsdfg_core_a_SOURCES += \
+	offload/offload.c \
+	offload/offload.h \
+	offload/source.c \
+	offload/source.h \
+	offload/transfers.c \
+	offload/transfers.h

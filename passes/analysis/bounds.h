@@ -21,6 +21,11 @@ bool sdfg_node_varies(const sdfg_scope *scope, const sdfg_node *node);
 const sdfg_sym *sdfg_lower_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at);
 const sdfg_sym *sdfg_upper_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at);
 
+/* A condition that is fixed in the scope, and implies that `condition` holds whenever `at` starts.
+ * NULL if none is found. */
+const sdfg_sym *sdfg_always(const sdfg_scope *scope, const sdfg_sym *condition,
+                            const sdfg_stmt *at);
+
 /* The symbolic part of what the Ifs between `root` and `at` have tested when `at` runs. */
 const sdfg_sym *sdfg_path_condition(sdfg *g, const sdfg_stmt *root, const sdfg_stmt *at);
 

@@ -6,12 +6,21 @@
 
 enum { SDFG_TICKS_PER_CYCLE = 4 };
 
+/* Metadata of a loop that has fewer iterations than the value says. */
+#define SDFG_KEY_REMAINDER "remainder"
+
 /* For comparing two forms of the same code: a loop of unknown length counts as a typical one. */
 double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt);
 double sdfg_iteration_ticks(sdfg *g, const sdfg_stmt *loop);
 double sdfg_typical_trips(sdfg *g, const sdfg_stmt *loop);
 
+/* What it costs an access, beyond its instruction, that `counter` moves it. */
+int sdfg_stride_ticks(sdfg *g, const sdfg_memlet *memlet, sdfg_var *counter);
+
 /* The ticks of one run of `stmt`, which is in the scope, as a sym that is fixed there. */
 const sdfg_sym *sdfg_work(const sdfg_scope *scope, const sdfg_stmt *stmt);
+/* The cycles of one run of `stmt` on one thread, with matrix products at their expanded speed, as a
+ * sym that is fixed there. */
+const sdfg_sym *sdfg_cycles(sdfg *g, const sdfg_stmt *stmt);
 
 #endif

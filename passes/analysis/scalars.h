@@ -4,20 +4,15 @@
 
 #include "ir/walk.h"
 
-/* What one run of the children of `parent` may read before writing it: for a loop, one
- * iteration's inputs, apart from its own counter. */
-sdfg_set sdfg_exposed(sdfg *g, const sdfg_stmt *parent);
-/* What may be read after `stmt`, before it is written again. */
-sdfg_set sdfg_live_after(sdfg *g, const sdfg_stmt *stmt);
-/* What `loop` assigns and a later iteration, or what follows the loop, may read. */
-sdfg_set sdfg_carried(sdfg *g, const sdfg_stmt *loop);
-
-/* How often each container, by id, is assigned and mentioned. Outputs have an extra mention. */
+/* How often each container, by id, is assigned and read. Containers made later have no entry. */
 typedef struct {
     int *writes, *reads;
-    int count; /* containers made later have no entry */
 } sdfg_census;
 
 sdfg_census sdfg_take_census(sdfg *g, const sdfg_stmt *root);
+
+/* A container that `loop` assigns and that a later iteration, or what follows the loop, may read;
+ * or NULL. `whole` is the census of everything around the loop. */
+sdfg_var *sdfg_carried(sdfg *g, const sdfg_census *whole, const sdfg_stmt *loop);
 
 #endif

@@ -35,7 +35,8 @@ typedef struct {
  * or every expander's reason with the block unchanged. */
 const char *sdfg_expand(sdfg *g, sdfg_stmt *block, const sdfg_expander *const *ranked,
                         const sdfg_target *target, int64_t *scratch_bytes);
-
-bool sdfg_is_library_block(const sdfg_stmt *stmt, sdfg_opcode opcode);
+/* The same for every matrix product in `root`, until one cannot be expanded. */
+const char *sdfg_expand_all(sdfg *g, sdfg_stmt *root, const sdfg_expander *const *ranked,
+                            const sdfg_target *target, int64_t *scratch_bytes);
 
 #endif

@@ -1,0 +1,72 @@
+#include "passes/analysis/access.h"
+
+typedef struct {
+    sdfg *g;
+    sdfg_accesses *list;
+    sdfg_stmt *stmt;
+} collector;
+
+static bool collect(void *context, const sdfg_node *node)
+{
+    collector *c = context;
+    if (node->kind == SDFG_LOAD || node->kind == SDFG_STORE)
+        SDFG_PUSH(c->g->arena, *c->list,
+                  ((sdfg_access){c->stmt, &node->memlet, node->kind == SDFG_STORE}));
+    return false;
+}
+
+void sdfg_add_accesses(sdfg *g, sdfg_accesses *list, sdfg_stmt *stmt, const sdfg_node *node)
+{
+    sdfg_node_any(node, collect, &(collector){g, list, stmt});
+}
+
+sdfg_accesses sdfg_accesses_in(sdfg *g, const sdfg_stmt *root)
+{
+    sdfg_accesses list = {0};
+    SDFG_EACH_NESTED (stmt, root)
+        sdfg_add_accesses(g, &list, stmt, stmt->value);
+    return list;
+}
+
+sdfg_span sdfg_span_of(const sdfg_scope *scope, const sdfg_access *access)
+{
+    sdfg *g = scope->g;
+    const sdfg_memlet *memlet = access->memlet;
+    if (sdfg_in(&scope->varying, memlet->base))
+        return (sdfg_span){0};
+    sdfg_span span = {sdfg_lower_bound(scope, memlet->offset, access->stmt),
+                      sdfg_plus(g, sdfg_upper_bound(scope, memlet->offset, access->stmt),
+                                sdfg_memlet_bytes(memlet))};
+    if (span.first && span.end)
+        return span;
+    if (memlet->base->extent)
+        return (sdfg_span){sdfg_int(g, 0), sdfg_int(g, memlet->base->extent)};
+    return (sdfg_span){0};
+}
+
+sdfg_span sdfg_join_spans(sdfg *g, sdfg_span a, sdfg_span b)
+{
+    return (sdfg_span){sdfg_min(g, a.first, b.first), sdfg_max(g, a.end, b.end)};
+}
+
+const sdfg_sym *sdfg_spans_apart(sdfg *g, sdfg_var *base_a, sdfg_span a, sdfg_var *base_b,
+                                 sdfg_span b)
+{
+    if (base_a != base_b && base_a->extent && base_b->extent)
+        return sdfg_int(g, 1);
+    const sdfg_sym *gap = sdfg_sub(g, sdfg_symbol(g, base_b), sdfg_symbol(g, base_a));
+    return sdfg_or(g, sdfg_le(g, a.end, sdfg_add(g, gap, b.first)),
+                   sdfg_le(g, sdfg_add(g, gap, b.end), a.first));
+}
+
+static sdfg_scalar without_sign(sdfg_scalar scalar)
+{
+    return scalar >= SDFG_I8 && scalar <= SDFG_U64 ? sdfg_integer(sdfg_size(scalar), false)
+                                                   : scalar;
+}
+
+bool sdfg_types_differ(const sdfg_memlet *load, const sdfg_memlet *store)
+{
+    return load->typed && store->typed &&
+           without_sign(load->type.scalar) != without_sign(store->type.scalar);
+}

@@ -1,0 +1,212 @@
+/* Bounds come from eliminating one varying atom at a time: compound atoms first, since their
+ * arguments mention counters, then counters from the inside out.
+ *
+ *     n*i + j,  j in [0, i),  i in [0, m)    =>    at most max(n + 1, 0) * (m - 1) - 1
+ */
+#include "passes/analysis/bounds.h"
+
+enum {
+    /* A container with more values than this gives a bound too loose for any guard to pass. */
+    MAX_USEFUL_RANGE = 1 << 16,
+    /* Eliminations for one bound. Minima and maxima branch, so this limits the time. */
+    MAX_STEPS = 400
+};
+
+typedef struct {
+    const sdfg_scope *scope;
+    const sdfg_stmt *at;
+    int steps;
+} search;
+
+sdfg_scope sdfg_scope_of(sdfg *g, const sdfg_stmt *root)
+{
+    return (sdfg_scope){g, root, sdfg_written(g, root)};
+}
+
+bool sdfg_varies(const sdfg_scope *scope, const sdfg_sym *sym)
+{
+    return sdfg_sym_any(sym, sdfg_test_in, (void *)&scope->varying);
+}
+
+bool sdfg_node_varies(const sdfg_scope *scope, const sdfg_node *node)
+{
+    return sdfg_node_reads_any(node, sdfg_test_in, (void *)&scope->varying);
+}
+
+static const sdfg_sym *bound(search *s, const sdfg_sym *sym, bool upper);
+
+static const sdfg_sym *outermost(sdfg *g, bool upper, const sdfg_sym *a, const sdfg_sym *b)
+{
+    return upper ? sdfg_max(g, a, b) : sdfg_min(g, a, b);
+}
+
+/* The tighter of two bounds, either of which may be unknown. */
+static const sdfg_sym *tighter(sdfg *g, bool upper, const sdfg_sym *a, const sdfg_sym *b)
+{
+    return a && b ? outermost(g, !upper, a, b) : a ? a : b;
+}
+
+/* How many loops lie between `at` and the loop of `counter`, which goes to *loop; or -1. */
+static int distance_to_loop(const search *s, const sdfg_var *counter, const sdfg_stmt **loop)
+{
+    int distance = 0;
+    for (*loop = s->at->parent; *loop; *loop = (*loop)->parent, distance++)
+        if ((*loop)->var == counter)
+            return distance;
+    return -1;
+}
+
+static const sdfg_atom *next_to_eliminate(const search *s, const sdfg_sym *sym)
+{
+    const sdfg_atom *best = NULL;
+    int least = INT32_MAX;
+    for (int i = 0; i < sym->count; i++)
+        for (int j = 0; j < sym->terms[i].degree; j++) {
+            const sdfg_atom *atom = sym->terms[i].atoms[j];
+            const sdfg_stmt *loop;
+            if (!sdfg_varies(s->scope, atom->sym))
+                continue;
+            int distance = atom->var ? distance_to_loop(s, atom->var, &loop) : -1;
+            if (distance < least)
+                best = atom, least = distance;
+        }
+    return best;
+}
+
+static const sdfg_sym *bound_from_range(sdfg *g, sdfg_range range, bool upper)
+{
+    sdfg_wide end = upper ? range.high : range.low;
+    return end >= -MAX_USEFUL_RANGE && end <= MAX_USEFUL_RANGE ? sdfg_int(g, (int64_t)end) : NULL;
+}
+
+static const sdfg_sym *bound_of_division(search *s, const sdfg_atom *atom, bool upper)
+{
+    sdfg *g = s->scope->g;
+    const sdfg_sym *a = atom->args[0], *b = atom->args[1], *zero = sdfg_int(g, 0);
+    if (atom->kind == SDFG_ATOM_MOD) {
+        const sdfg_sym *limit = sdfg_max(g, sdfg_plus(g, bound(s, sdfg_abs(g, b), true), -1), zero);
+        return tighter(g, upper, sdfg_times(g, limit, upper ? 1 : -1),
+                       outermost(g, upper, bound(s, a, upper), zero));
+    }
+    if (atom->kind == SDFG_ATOM_DIV && b->range.low < 0) {
+        sdfg_atom low = *atom, high = *atom;
+        low.args[0] = bound(s, a, false);
+        high.args[0] = bound(s, a, true);
+        if (!sdfg_varies(s->scope, b))
+            return outermost(g, upper, sdfg_apply(g, &low), sdfg_apply(g, &high));
+        return sdfg_times(g, bound(s, sdfg_abs(g, a), true), upper ? 1 : -1);
+    }
+    sdfg_atom shape = *atom;
+    shape.args[0] = bound(s, a, upper);
+    return sdfg_varies(s->scope, b) ? outermost(g, upper, shape.args[0], zero)
+                                    : sdfg_apply(g, &shape);
+}
+
+/* One end of the atom's values. That of a counter may mention outer counters. */
+static const sdfg_sym *end_of_atom(search *s, const sdfg_atom *atom, bool upper)
+{
+    sdfg *g = s->scope->g;
+    const sdfg_sym *const *args = atom->args;
+    const sdfg_stmt *loop;
+    switch (atom->kind) {
+    case SDFG_ATOM_SYMBOL:
+        if (distance_to_loop(s, atom->var, &loop) < 0)
+            break;
+        return upper ? sdfg_plus(g, loop->end, -1) : loop->begin;
+    case SDFG_ATOM_WIDE: return args[0];
+    case SDFG_ATOM_MIN:
+    case SDFG_ATOM_MAX:
+        return ((atom->kind == SDFG_ATOM_MAX) == upper ? outermost : tighter)(
+            g, upper, bound(s, args[0], upper), bound(s, args[1], upper));
+    case SDFG_ATOM_SELECT:
+        return outermost(g, upper, bound(s, args[1], upper), bound(s, args[2], upper));
+    case SDFG_ATOM_DIV:
+    case SDFG_ATOM_MOD:
+    case SDFG_ATOM_FLOORDIV: return bound_of_division(s, atom, upper);
+    default: break;
+    }
+    return bound_from_range(g, atom->sym->range, upper);
+}
+
+/* factor * value + rest, where a zero factor needs no value. */
+static const sdfg_sym *scaled(sdfg *g, const sdfg_sym *factor, const sdfg_sym *value,
+                              const sdfg_sym *rest)
+{
+    return sdfg_equals(factor, 0) ? rest : sdfg_add(g, sdfg_mul(g, factor, value), rest);
+}
+
+static const sdfg_sym *bound(search *s, const sdfg_sym *sym, bool upper)
+{
+    sdfg *g = s->scope->g;
+    const sdfg_atom *atom = sym ? next_to_eliminate(s, sym) : NULL;
+    if (!atom || ++s->steps > MAX_STEPS)
+        return atom ? NULL : sym;
+    const sdfg_sym *factor, *rest, *zero = sdfg_int(g, 0);
+    sdfg_split(g, sym, atom, &factor, &rest);
+    bool rises = factor->range.low >= 0, falls = factor->range.high <= 0;
+
+    /* Trying both arguments keeps what they have in common with the rest. */
+    if ((atom->kind == SDFG_ATOM_MIN || atom->kind == SDFG_ATOM_MAX) && (rises || falls)) {
+        bool of_both = ((atom->kind == SDFG_ATOM_MAX) == rises) == upper;
+        const sdfg_sym *a = bound(s, scaled(g, factor, atom->args[0], rest), upper);
+        const sdfg_sym *b = bound(s, scaled(g, factor, atom->args[1], rest), upper);
+        return of_both ? outermost(g, upper, a, b) : tighter(g, upper, a, b);
+    }
+    const sdfg_sym *with = falls ? zero : end_of_atom(s, atom, upper);
+    const sdfg_sym *against = rises ? zero : end_of_atom(s, atom, !upper);
+    if (rises || falls || !sdfg_varies(s->scope, factor))
+        return bound(s,
+                     scaled(g, sdfg_max(g, factor, zero), with,
+                            scaled(g, sdfg_min(g, factor, zero), against, rest)),
+                     upper);
+    return outermost(g, upper, bound(s, scaled(g, factor, with, rest), upper),
+                     bound(s, scaled(g, factor, against, rest), upper));
+}
+
+const sdfg_sym *sdfg_lower_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at)
+{
+    return bound(&(search){scope, at, 0}, sym, false);
+}
+
+const sdfg_sym *sdfg_upper_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at)
+{
+    return bound(&(search){scope, at, 0}, sym, true);
+}
+
+static const sdfg_sym *either(sdfg *g, const sdfg_sym *a, const sdfg_sym *b)
+{
+    return a && b ? sdfg_or(g, a, b) : a ? a : b;
+}
+
+const sdfg_sym *sdfg_always(const sdfg_scope *scope, const sdfg_sym *condition, const sdfg_stmt *at)
+{
+    sdfg *g = scope->g;
+    const sdfg_atom *atom = sdfg_as_atom(sdfg_ne0(g, condition));
+    if (!atom || !sdfg_varies(scope, condition))
+        return condition;
+    const sdfg_sym *a = atom->args[0], *b = atom->args[1], *zero = sdfg_int(g, 0);
+    switch (atom->kind) {
+    case SDFG_ATOM_AND: return sdfg_and(g, sdfg_always(scope, a, at), sdfg_always(scope, b, at));
+    case SDFG_ATOM_OR: return either(g, sdfg_always(scope, a, at), sdfg_always(scope, b, at));
+    case SDFG_ATOM_GE0: return sdfg_ge0(g, sdfg_lower_bound(scope, a, at));
+    case SDFG_ATOM_EQ0:
+        return sdfg_and(g, sdfg_ge0(g, sdfg_lower_bound(scope, a, at)),
+                        sdfg_le(g, sdfg_upper_bound(scope, a, at), zero));
+    default:
+        return either(g, sdfg_lt(g, zero, sdfg_lower_bound(scope, a, at)),
+                      sdfg_lt(g, sdfg_upper_bound(scope, a, at), zero));
+    }
+}
+
+const sdfg_sym *sdfg_path_condition(sdfg *g, const sdfg_stmt *root, const sdfg_stmt *at)
+{
+    const sdfg_sym *path = sdfg_int(g, 1);
+    for (; at != root && at->parent; at = at->parent) {
+        if (at->parent->kind != SDFG_IF)
+            continue;
+        const sdfg_sym *test = sdfg_node_sym(g, at->parent->value);
+        const sdfg_sym *longer = sdfg_and(g, path, at->prev ? sdfg_not(g, test) : test);
+        path = longer ? longer : path;
+    }
+    return path;
+}

@@ -1,0 +1,191 @@
+#include "passes/analysis/cost.h"
+
+#include "passes/analysis/access.h"
+
+#include <stdlib.h>
+
+enum {
+    TYPICAL_TRIPS = 256,
+    /* Of a loop whose length depends on data. Too few errs towards the original. */
+    UNKNOWN_TRIPS = 8,
+    LOOP_TICKS = 2,
+    LOAD_TICKS = 2,
+    STORE_TICKS = 3,
+    MASKED_STORE_TICKS = 16,
+    DIVISION_TICKS = 20,
+    CALL_TICKS = 120,
+    /* A floating-point sum waits this long for its previous step. */
+    CHAIN_TICKS = 14,
+    LINE_BYTES = 64,
+    NEW_LINE_TICKS = 8,
+    /* Of one multiply-add in the loops as written. */
+    PRODUCT_TICKS = 8
+};
+
+int sdfg_stride_ticks(sdfg *g, const sdfg_memlet *memlet, sdfg_var *counter)
+{
+    const sdfg_sym *slope = sdfg_slope(g, memlet->offset, counter);
+    int64_t bytes = LINE_BYTES;
+    if (!slope)
+        return NEW_LINE_TICKS / 4;
+    sdfg_is_constant(slope, &bytes);
+    return llabs(bytes) >= LINE_BYTES ? NEW_LINE_TICKS
+                                      : (int)llabs(bytes) * NEW_LINE_TICKS / LINE_BYTES / 2;
+}
+
+static int tasklet_ticks(const sdfg_node *node)
+{
+    sdfg_type from = node->inputs[0]->type, to = node->type;
+    int lanes = to.lanes, plain = lanes > 1 ? 2 : 1;
+    bool floats = sdfg_is_float(to.scalar);
+    switch (node->op) {
+    case SDFG_OP_SQRT: return DIVISION_TICKS + 8;
+    case SDFG_OP_DIV:
+    case SDFG_OP_MOD:
+        if (floats)
+            return DIVISION_TICKS;
+        if (node->inputs[1]->kind != SDFG_CONSTANT)
+            return DIVISION_TICKS * lanes;
+        return 4 * (sdfg_size(to.scalar) == 8 ? lanes : 2 * plain);
+    case SDFG_OP_MUL: return lanes > 1 && !floats && sdfg_size(to.scalar) == 8 ? 10 : 2;
+    case SDFG_OP_CAST:
+        if (floats == sdfg_is_float(from.scalar))
+            return floats ? 2 * plain : 3 * (plain - 1);
+        return sdfg_size(floats ? from.scalar : to.scalar) == 8 ? 4 * lanes : 3;
+    case SDFG_OP_PACK: return lanes;
+    case SDFG_OP_LANE: return 3;
+    case SDFG_OP_ANY: return 8;
+    case SDFG_OP_SPLAT:
+    case SDFG_OP_BITCAST: return 0;
+    case SDFG_OP_CHOOSE: return 4;
+    default: return floats ? 2 : plain;
+    }
+}
+
+typedef struct {
+    sdfg *g;
+    sdfg_var *counter; /* of the innermost loop, or NULL */
+    int ticks;
+} tally;
+
+static bool add_node(void *context, const sdfg_node *node)
+{
+    tally *t = context;
+    const sdfg_memlet *memlet = &node->memlet;
+    if (node->kind == SDFG_TASKLET)
+        t->ticks += tasklet_ticks(node);
+    if (node->kind == SDFG_LIBRARY)
+        t->ticks += CALL_TICKS;
+    if (node->kind == SDFG_SYMBOLIC)
+        t->ticks += node->sym->weight / 4;
+    if (node->kind == SDFG_LOAD)
+        t->ticks += memlet->predicate ? 2 * LOAD_TICKS : LOAD_TICKS;
+    if (node->kind == SDFG_STORE)
+        t->ticks += memlet->predicate ? MASKED_STORE_TICKS : STORE_TICKS;
+    if (memlet->base && t->counter) {
+        int stride = sdfg_stride_ticks(t->g, memlet, t->counter);
+        t->ticks += memlet->type.lanes > 1 && stride > NEW_LINE_TICKS / 2 ? NEW_LINE_TICKS / 2
+                                                                           : stride;
+    }
+    return false;
+}
+
+/* Not counting children. */
+static int own_ticks(sdfg *g, const sdfg_stmt *stmt)
+{
+    const sdfg_stmt *loop = sdfg_enclosing_loop(stmt);
+    /* The lanes of a strided vector share their lines from one iteration to the next. */
+    tally t = {g, loop && loop->schedule != SDFG_VECTOR ? loop->var : NULL, 0};
+    if (!sdfg_is_loop(stmt))
+        sdfg_node_any(stmt->value, add_node, &t);
+    return t.ticks + (stmt->kind == SDFG_IF ? 2 : 0);
+}
+
+static bool has_float_chain(const sdfg_stmt *loop)
+{
+    SDFG_EACH_CHILD (stmt, loop)
+        if (loop->kind != SDFG_MAP && stmt->kind == SDFG_ASSIGN && stmt->var->role == SDFG_MERGE &&
+            sdfg_is_float(stmt->var->type.scalar))
+            return true;
+    return false;
+}
+
+static double children_ticks(sdfg *g, const sdfg_stmt *parent)
+{
+    double ticks = 0;
+    SDFG_EACH_CHILD (child, parent)
+        ticks += sdfg_ticks(g, child);
+    return ticks;
+}
+
+double sdfg_iteration_ticks(sdfg *g, const sdfg_stmt *loop)
+{
+    double ticks = LOOP_TICKS + children_ticks(g, loop);
+    return ticks < CHAIN_TICKS && has_float_chain(loop) ? CHAIN_TICKS : ticks;
+}
+
+double sdfg_typical_trips(sdfg *g, const sdfg_stmt *loop)
+{
+    const sdfg_sym *trips = sdfg_is_counted(loop) ? sdfg_trips(g, loop) : NULL;
+    if (!trips)
+        return UNKNOWN_TRIPS;
+    if (trips->range.high <= 0 ||
+        (sdfg_annotation(loop, SDFG_KEY_REMAINDER) && trips->range.low != trips->range.high))
+        return 0;
+    bool known = trips->range.high < TYPICAL_TRIPS || trips->range.low == trips->range.high;
+    return known ? (double)trips->range.high : TYPICAL_TRIPS;
+}
+
+double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt)
+{
+    if (sdfg_is_gemm(stmt))
+        return (double)PRODUCT_TICKS * TYPICAL_TRIPS * TYPICAL_TRIPS * TYPICAL_TRIPS;
+    if (sdfg_is_loop(stmt))
+        return sdfg_typical_trips(g, stmt) * sdfg_iteration_ticks(g, stmt);
+    return own_ticks(g, stmt) + children_ticks(g, stmt);
+}
+
+static const sdfg_sym *times_run(const sdfg_scope *scope, const sdfg_sym *trips,
+                                 const sdfg_stmt *at)
+{
+    sdfg *g = scope->g;
+    const sdfg_sym *most = sdfg_upper_bound(scope, trips, at);
+    return most && most->computable ? sdfg_max(g, most, sdfg_int(g, 0))
+                                    : sdfg_int(g, UNKNOWN_TRIPS);
+}
+
+static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, int product_ticks)
+{
+    sdfg *g = scope->g;
+    if (sdfg_is_gemm(stmt)) {
+        const sdfg_sym *work = sdfg_int(g, product_ticks);
+        for (int i = SDFG_GEMM_ROWS; i <= SDFG_GEMM_STEPS; i++)
+            work = sdfg_mul(g, work, times_run(scope, stmt->value->attributes[i].sym, stmt));
+        return work;
+    }
+    if (sdfg_annotation(stmt, SDFG_KEY_REMAINDER) && !sdfg_has_inner_loop(stmt))
+        return sdfg_int(g, 0);
+    const sdfg_sym *work = sdfg_int(g, sdfg_is_loop(stmt) ? LOOP_TICKS : own_ticks(g, stmt));
+    SDFG_EACH_CHILD (child, stmt)
+        work = sdfg_add(g, work, work_of(scope, child, product_ticks));
+    if (!sdfg_is_loop(stmt))
+        return work;
+    return sdfg_mul(g, work, times_run(scope, sdfg_trips(g, stmt), stmt));
+}
+
+/* Only very deep nests exceed the limits of syms, and those are hardly small. */
+static const sdfg_sym *or_plenty(sdfg *g, const sdfg_sym *work)
+{
+    return work ? work : sdfg_int(g, INT32_MAX);
+}
+
+const sdfg_sym *sdfg_work(const sdfg_scope *scope, const sdfg_stmt *stmt)
+{
+    return or_plenty(scope->g, work_of(scope, stmt, PRODUCT_TICKS));
+}
+
+const sdfg_sym *sdfg_cycles(sdfg *g, const sdfg_stmt *stmt)
+{
+    sdfg_scope scope = sdfg_scope_of(g, stmt);
+    return or_plenty(g, sdfg_floordiv(g, work_of(&scope, stmt, 1), sdfg_int(g, SDFG_TICKS_PER_CYCLE)));
+}

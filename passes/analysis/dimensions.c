@@ -1,0 +1,165 @@
+#include "passes/analysis/dimensions.h"
+
+#include <stdlib.h>
+
+/* A constant this many times the next smaller one is taken for the length of a row. */
+enum { ROW_RATIO = 8 };
+
+typedef SDFG_LIST(const sdfg_sym *) sym_list;
+
+/* Splits a term into the product of its varying atoms, and the rest. */
+static const sdfg_sym *varying_part(const sdfg_scope *region, const sdfg_term *term,
+                                    const sdfg_sym **fixed)
+{
+    sdfg_term parts[2] = {{.coefficient = term->coefficient}, {.coefficient = 1}};
+    for (int i = 0; i < term->degree; i++) {
+        sdfg_term *part = &parts[sdfg_varies(region, term->atoms[i]->sym)];
+        part->atoms[part->degree++] = term->atoms[i];
+    }
+    *fixed = sdfg_term_sym(region->g, &parts[0]);
+    return sdfg_term_sym(region->g, &parts[1]);
+}
+
+static void add_once(sdfg *g, sym_list *list, const sdfg_sym *sym)
+{
+    SDFG_EACH (known, *list)
+        if (*known == sym)
+            return;
+    SDFG_PUSH(g->arena, *list, sym);
+}
+
+/* Adds what multiplies each varying value: a constant's size, or else a primitive polynomial. */
+static void collect_strides(const sdfg_scope *region, const sdfg_sym *offset, sym_list *strides)
+{
+    sdfg *g = region->g;
+    const sdfg_sym *values[SDFG_MAX_TERMS], *factors[SDFG_MAX_TERMS], *rest;
+    for (int i = 0; i < offset->count; i++)
+        values[i] = varying_part(region, &offset->terms[i], &factors[i]);
+    for (int i = 0; i < offset->count; i++) {
+        const sdfg_sym *stride = sdfg_int(g, 0);
+        for (int j = 0; j < offset->count; j++)
+            if (values[j] == values[i])
+                stride = sdfg_add(g, stride, factors[j]);
+        if (!stride || sdfg_equals(values[i], 1))
+            continue;
+        int64_t unit = stride->terms->degree ? sdfg_content(stride) : 1;
+        unit = stride->terms->coefficient < 0 ? -unit : unit;
+        add_once(g, strides, sdfg_quotient(g, stride, sdfg_int(g, unit), &rest));
+    }
+}
+
+/* Largest first. Of n and n + 1, n comes first, and then leaves the other nothing. */
+static int compare_strides(const void *left, const void *right)
+{
+    const sdfg_sym *a = *(const sdfg_sym *const *)left, *b = *(const sdfg_sym *const *)right;
+    if (a->terms->degree != b->terms->degree)
+        return b->terms->degree - a->terms->degree;
+    if (!a->terms->degree)
+        return a->terms->coefficient < b->terms->coefficient ? 1 : -1;
+    return a->count != b->count ? a->count - b->count : a->id - b->id;
+}
+
+/* Takes as many strides out of *offset as it has, and returns how many. */
+static const sdfg_sym *take_index(sdfg *g, const sdfg_sym **offset, const sdfg_sym *stride)
+{
+    const sdfg_sym *index = sdfg_quotient(g, *offset, stride, offset);
+    int64_t length;
+    if (!index || !sdfg_is_constant(stride, &length))
+        return index;
+    int64_t left = sdfg_constant_term(*offset);
+    int64_t nearest = left / length + left % length / (length / 2 + 1);
+    *offset = sdfg_plus(g, *offset, -nearest * length);
+    return sdfg_plus(g, index, nearest);
+}
+
+static bool is_row_length(const sym_list *strides, int i)
+{
+    return i + 1 < strides->count && strides->items[i]->terms->coefficient / ROW_RATIO >=
+                                         strides->items[i + 1]->terms->coefficient;
+}
+
+bool sdfg_recover_dimensions(const sdfg_scope *region, const sdfg_access *a, const sdfg_access *b,
+                             bool constant_strides, sdfg_pair *pair)
+{
+    sdfg *g = region->g;
+    const sdfg_sym *offsets[2] = {a->memlet->offset, b->memlet->offset};
+    sym_list strides = {0};
+    collect_strides(region, offsets[0], &strides);
+    collect_strides(region, offsets[1], &strides);
+    if (strides.count > 1)
+        qsort(strides.items, (size_t)strides.count, sizeof *strides.items, compare_strides);
+
+    *pair = (sdfg_pair){.accesses = {a, b}};
+    for (int i = 0; i <= strides.count; i++) {
+        bool last = i == strides.count;
+        const sdfg_sym *stride = last ? sdfg_int(g, 1) : strides.items[i];
+        if (!last && !stride->terms->degree && !(constant_strides && is_row_length(&strides, i)))
+            continue;
+        if (pair->count == SDFG_MAX_DIMENSIONS)
+            return false;
+        const sdfg_sym **index = pair->dimensions[pair->count].index;
+        for (int side = 0; side < 2; side++)
+            if (!(index[side] = take_index(g, &offsets[side], stride)))
+                return false;
+        pair->dimensions[pair->count].stride = stride;
+        pair->count += last || index[0] != index[1] || sdfg_varies(region, index[0]);
+    }
+    return true;
+}
+
+/* How far the two indices of a dimension can be apart; for the last, to the end of an access. */
+static const sdfg_sym *reach(const sdfg_scope *scope, const sdfg_pair *pair, int dimension)
+{
+    sdfg *g = scope->g;
+    const sdfg_sym *const *index = pair->dimensions[dimension].index, *ahead[2];
+    for (int side = 0; side < 2; side++) {
+        const sdfg_access *high = pair->accesses[side], *low = pair->accesses[!side];
+        ahead[side] = sdfg_sub(g, sdfg_upper_bound(scope, index[side], high->stmt),
+                               sdfg_lower_bound(scope, index[!side], low->stmt));
+        if (dimension == pair->count - 1)
+            ahead[side] = sdfg_plus(g, ahead[side], sdfg_memlet_bytes(high->memlet));
+    }
+    return sdfg_max(g, ahead[0], ahead[1]);
+}
+
+/* Whether the strides' degrees tell their order. If not, the guard compares them. */
+static bool is_ordered(const sdfg_pair *pair)
+{
+    for (int d = 1; d < pair->count; d++) {
+        int degree = pair->dimensions[d].stride->terms->degree;
+        if (degree && degree == pair->dimensions[d - 1].stride->terms->degree)
+            return false;
+    }
+    return true;
+}
+
+/* One step in any dimension has to outweigh all that the smaller ones can add up to. */
+const sdfg_sym *sdfg_dimensions_hold(const sdfg_scope *scope, const sdfg_pair *pair)
+{
+    sdfg *g = scope->g;
+    int last = pair->count - 1;
+    const sdfg_sym *reaches[SDFG_MAX_DIMENSIONS], *sizes[SDFG_MAX_DIMENSIONS];
+    const sdfg_sym *steps[SDFG_MAX_DIMENSIONS], *all = sdfg_int(g, 1);
+    for (int d = 0; last > 0 && d <= last; d++) {
+        const sdfg_sym *const *index = pair->dimensions[d].index;
+        reaches[d] = reach(scope, pair, d);
+        sizes[d] = sdfg_abs(g, pair->dimensions[d].stride);
+        steps[d] = sdfg_times(g, sizes[d], sdfg_gcd(sdfg_content(index[0]), sdfg_content(index[1])));
+    }
+    for (int d = 0; d < last; d++) {
+        if (sdfg_equals(reaches[d], 0))
+            continue;
+        const sdfg_sym *below = reaches[last];
+        for (int e = is_ordered(pair) ? d + 1 : 0; e < last; e++) {
+            const sdfg_sym *counts =
+                is_ordered(pair) ? sdfg_int(g, 1) : sdfg_le(g, steps[e], steps[d]);
+            if (e != d)
+                below = sdfg_add(g, below, sdfg_mul(g, counts, sdfg_mul(g, sizes[e], reaches[e])));
+        }
+        const sdfg_sym *holds = sdfg_le(g, below, steps[d]);
+        if (reaches[d])
+            holds = sdfg_or(g, holds, sdfg_le(g, reaches[d], sdfg_int(g, 0)));
+        all = sdfg_and(g, all, holds);
+    }
+    return all;
+}

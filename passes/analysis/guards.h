@@ -1,0 +1,18 @@
+/* Assumptions, to be checked once when the region is entered. */
+#ifndef SDFG_PASSES_GUARDS_H
+#define SDFG_PASSES_GUARDS_H
+
+#include "passes/analysis/bounds.h"
+
+typedef enum {
+    SDFG_ASSUMED,
+    SDFG_REFUTED,      /* the guard could never pass */
+    SDFG_INEXPRESSIBLE /* the inputs do not settle it */
+} sdfg_verdict;
+
+/* Adds a guard under which `condition` holds whenever `at` starts. `region` is the scope of the
+ * body. Lowering the count of the region's guards takes assumptions back. */
+sdfg_verdict sdfg_assume(const sdfg_scope *region, const sdfg_sym *condition, const sdfg_stmt *at,
+                         const char *text);
+
+#endif

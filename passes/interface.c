@@ -1,0 +1,87 @@
+#include "passes/interface.h"
+
+#include "ir/walk.h"
+
+/* The check returns this when its own arithmetic overflows, and the guards count on from it. */
+enum { OVERFLOW_GUARD = 1 };
+
+void sdfg_add_size_test(sdfg *g, const sdfg_sym *condition)
+{
+    sdfg_stmt *after = NULL;
+    SDFG_EACH_CHILD (stmt, g->entry)
+        if (stmt->var && sdfg_mentions(condition, stmt->var))
+            after = stmt;
+    /* An estimate that overflows does no harm, so it is not checked. */
+    sdfg_stmt *test = sdfg_when(g, sdfg_compute_as(g, SDFG_BOOL, sdfg_not(g, condition), false), sdfg_return(g, 0));
+    if (after)
+        sdfg_insert_after(after, test);
+    else
+        sdfg_prepend(g->entry, test);
+}
+
+/* Guards share most of their atoms, so the check computes each one once. The context holds
+ * their names, by id. */
+static const sdfg_sym *name_atom(sdfg *g, const sdfg_atom *atom, void *context)
+{
+    if (atom->var)
+        return atom->sym;
+    const sdfg_sym **name = (const sdfg_sym **)context + atom->id;
+    if (*name)
+        return *name;
+    const sdfg_sym *value = sdfg_map_arguments(g, atom, name_atom, context);
+    if (atom->kind >= SDFG_ATOM_GE0 || !sdfg_as_atom(value))
+        return *name = value;
+    *name = sdfg_let(g, g->check, "t", value);
+    g->check->last->value = sdfg_compute(g, value, true);
+    return *name;
+}
+
+static void write_check(sdfg *g, const sdfg_sym *const *estimates, sdfg_plan *plan)
+{
+    const sdfg_sym **names = SDFG_NEW(g->arena, const sdfg_sym *, g->sym_count);
+    int number = OVERFLOW_GUARD;
+    plan->guards = "no address overflows\n";
+    SDFG_EACH (guard, g->guards) {
+        const sdfg_sym *holds = sdfg_map_atoms(g, guard->condition, name_atom, (void *)names);
+        sdfg_append(g->check, sdfg_when(g, sdfg_compute_as(g, SDFG_BOOL, sdfg_not(g, holds), true),
+                                        sdfg_return(g, ++number)));
+        plan->guards = sdfg_format(g->arena, "%s%s\n", plan->guards, guard->text);
+    }
+    for (int slot = 0; slot < SDFG_SLOT_FIRST_INPUT; slot++) {
+        sdfg_var *estimate = sdfg_new_var(g, "estimate", sdfg_one(SDFG_I64), SDFG_OUTPUT);
+        const sdfg_sym *value = estimates[slot] ? estimates[slot] : sdfg_int(g, 0);
+        estimate->slot = slot;
+        sdfg_append(g->check, sdfg_assign(g, estimate, sdfg_symbolic(g, SDFG_I64, value)));
+    }
+    sdfg_append(g->check, sdfg_return(g, 0));
+}
+
+static void finish_entry(sdfg *g, sdfg_set *needed)
+{
+    for (sdfg_stmt *stmt = g->entry->last, *earlier; stmt; stmt = earlier) {
+        earlier = stmt->prev;
+        if (stmt->kind == SDFG_IF && stmt->value->sym)
+            stmt->value = sdfg_compute_as(g, SDFG_BOOL, stmt->value->sym, true);
+        if (stmt->var && !sdfg_in(needed, stmt->var))
+            sdfg_detach(stmt);
+        else
+            sdfg_stmt_reads_any(stmt, sdfg_collect, needed);
+    }
+}
+
+void sdfg_build_interface(sdfg *g, const sdfg_sym *const *estimates, sdfg_plan *plan)
+{
+    g->here = g->source;
+    write_check(g, estimates, plan);
+    sdfg_set used = sdfg_used(g, g->check);
+    SDFG_EACH (part, g->parts)
+        SDFG_EACH_NESTED (stmt, part->body)
+            sdfg_stmt_reads_any(stmt, sdfg_collect, &used);
+    plan->slot_count = SDFG_SLOT_FIRST_INPUT;
+    SDFG_EACH (each, g->vars) {
+        sdfg_var *var = *each;
+        if (var->role == SDFG_INPUT ? sdfg_in(&used, var) : var->role == SDFG_OUTPUT && var->slot < 0)
+            var->slot = plan->slot_count++;
+    }
+    finish_entry(g, &used);
+}

@@ -1,0 +1,347 @@
+/* A matrix product with packed operands and a tile of sums in registers.
+ *
+ * The result is cut into blocks of columns, and each block into panels of a few rows. Tasks get
+ * equal runs of panels. A task keeps its sums in scratch memory, and for each block of steps:
+ *
+ *     packs `right` for the block of columns, which stays in the second cache
+ *     for each panel: packs `left`, which stays in the first
+ *                     for each tile of the panel: adds the steps, in order, to its sums
+ *
+ * Every sum sees the source's operations in the source's order. Padding repeats the last row or
+ * column, so it raises no exception that a real element does not.
+ */
+#include "passes/analysis/access.h"
+#include "passes/analysis/cost.h"
+#include "passes/library/gemm.h"
+#include "passes/schedule/vectorize.h"
+
+enum {
+    /* With a vector of `right` per column and one of `left`, 6 x 2 fills 16 registers. */
+    PANEL_ROWS = 6,
+    REGISTERS_PER_VECTOR = 8,
+    BLOCK_STEPS = 128,
+    /* Of one row of a block. Times the steps, it is most of the smallest second cache in use. */
+    BLOCK_ROW_BYTES = 2048,
+    /* Enough rows to make packing `right` negligible. */
+    TASK_PANELS = 96,
+    /* Keeps the rows of sums out of each other's cache sets. */
+    ROW_SKEW_BYTES = 64
+};
+
+/* An array in scratch memory. */
+typedef struct {
+    int64_t start;
+    sdfg_type type;
+} buffer;
+
+typedef struct {
+    sdfg *g;
+    const sdfg_node *gemm;
+    const sdfg_target *target;
+    int tile_vectors, tile_columns, block_columns, sums_stride;
+    buffer left, right, sums;
+    const sdfg_sym *rows, *columns, *steps;
+    /* The present block and panel. */
+    const sdfg_sym *first_column, *width, *tiles, *first_step, *depth, *first_row, *sums_row;
+} product;
+
+static const sdfg_sym *number(const product *p, int64_t value)
+{
+    return sdfg_int(p->g, value);
+}
+
+/* a * factor + b */
+static const sdfg_sym *scaled(const product *p, const sdfg_sym *a, int64_t factor, const sdfg_sym *b)
+{
+    return sdfg_add(p->g, sdfg_times(p->g, a, factor), b);
+}
+
+static sdfg_memlet element(const product *p, const buffer *in, const sdfg_sym *index)
+{
+    int size = sdfg_size(in->type.scalar);
+    return (sdfg_memlet){.base = sdfg_ambient(p->g, SDFG_SCRATCH),
+                         .offset = scaled(p, index, size, number(p, in->start)),
+                         .type = in->type,
+                         .alignment = size};
+}
+
+static sdfg_memlet sum_at(const product *p, const sdfg_sym *row, const sdfg_sym *column)
+{
+    return element(p, &p->sums, scaled(p, sdfg_add(p->g, p->sums_row, row), p->sums_stride, column));
+}
+
+static sdfg_memlet left_at(const product *p, const sdfg_sym *row, const sdfg_sym *step)
+{
+    return element(p, &p->left, scaled(p, row, BLOCK_STEPS, step));
+}
+
+static sdfg_memlet right_at(const product *p, const sdfg_sym *tile, const sdfg_sym *step,
+                            const sdfg_sym *column)
+{
+    return element(p, &p->right,
+                   scaled(p, scaled(p, tile, BLOCK_STEPS, step), p->tile_columns, column));
+}
+
+/* Appends a loop from zero to *parent, makes it the parent, and returns its counter. */
+static const sdfg_sym *enter(const product *p, sdfg_stmt **parent, sdfg_stmt_kind kind,
+                             const char *name, const sdfg_sym *end)
+{
+    *parent = sdfg_append(*parent, sdfg_new_loop(p->g, kind, name, number(p, 0), end));
+    return sdfg_symbol(p->g, (*parent)->var);
+}
+
+static void store(const product *p, sdfg_stmt *parent, sdfg_memlet place, const sdfg_node *value)
+{
+    sdfg_append(parent, sdfg_block(p->g, sdfg_store(p->g, place, value)));
+}
+
+static void use_vectors(const product *p, sdfg_stmt *map)
+{
+    int lanes = sdfg_lanes_of(p->g, map, p->target);
+    if (lanes > 1 && sdfg_typical_trips(p->g, map) >= lanes)
+        sdfg_commit_vectors(p->g, map, sdfg_vectorize(p->g, map, p->target, 1), lanes);
+}
+
+static const sdfg_node *part(const product *p, int attribute, const sdfg_sym *row,
+                             const sdfg_sym *column, const sdfg_sym *step)
+{
+    sdfg *g = p->g;
+    return sdfg_gemm_part(g, p->gemm, attribute,
+                          (sdfg_gemm_point){.row = row,
+                                            .column = sdfg_add(g, p->first_column, column),
+                                            .step = sdfg_add(g, p->first_step, step)});
+}
+
+/* Whether memory holds the columns of `right` side by side. */
+static bool right_runs_along_rows(const product *p)
+{
+    const sdfg_attribute *parts = p->gemm->attributes;
+    sdfg_accesses all = {0};
+    int across = 0, down = 0;
+    sdfg_add_accesses(p->g, &all, NULL, parts[SDFG_GEMM_RIGHT].node);
+    SDFG_EACH (access, all) {
+        across += sdfg_stride_ticks(p->g, access->memlet, parts[SDFG_GEMM_COLUMN].var);
+        down += sdfg_stride_ticks(p->g, access->memlet, parts[SDFG_GEMM_STEP].var);
+    }
+    return across <= down;
+}
+
+static void pack_right(const product *p, sdfg_stmt *parent)
+{
+    sdfg *g = p->g;
+    const sdfg_sym *across = number(p, p->tile_columns), *tile, *step, *column;
+    const sdfg_sym *whole = sdfg_floordiv(g, p->width, across);
+    sdfg_stmt *at = parent;
+    if (right_runs_along_rows(p)) {
+        step = enter(p, &at, SDFG_FOR, "step", p->depth);
+        tile = enter(p, &at, SDFG_FOR, "tile", whole);
+    } else {
+        tile = enter(p, &at, SDFG_FOR, "tile", whole);
+        step = enter(p, &at, SDFG_FOR, "step", p->depth);
+    }
+    column = enter(p, &at, SDFG_MAP, "column", across);
+    store(p, at, right_at(p, tile, step, column),
+          part(p, SDFG_GEMM_RIGHT, NULL, scaled(p, tile, p->tile_columns, column), step));
+    use_vectors(p, at);
+
+    const sdfg_sym *ragged = sdfg_lt(g, whole, p->tiles);
+    at = sdfg_append(parent, sdfg_if(g, sdfg_symbolic(g, SDFG_BOOL, ragged)))->first;
+    column = enter(p, &at, SDFG_FOR, "column", across);
+    const sdfg_sym *real = sdfg_let(
+        g, at, "real",
+        sdfg_min(g, scaled(p, whole, p->tile_columns, column), sdfg_plus(g, p->width, -1)));
+    step = enter(p, &at, SDFG_FOR, "step", p->depth);
+    store(p, at, right_at(p, whole, step, column), part(p, SDFG_GEMM_RIGHT, NULL, real, step));
+}
+
+/* Enters a loop over the rows of the panel. *real is the row of the matrix that one stands for. */
+static const sdfg_sym *enter_panel(const product *p, sdfg_stmt **at, const sdfg_sym **real)
+{
+    sdfg *g = p->g;
+    const sdfg_sym *row = enter(p, at, SDFG_FOR, "row", number(p, PANEL_ROWS));
+    *real = sdfg_let(g, *at, "real",
+                     sdfg_min(g, sdfg_add(g, p->first_row, row), sdfg_plus(g, p->rows, -1)));
+    return row;
+}
+
+static void pack_left(const product *p, sdfg_stmt *at)
+{
+    const sdfg_sym *real, *row = enter_panel(p, &at, &real);
+    const sdfg_sym *step = enter(p, &at, SDFG_MAP, "step", p->depth);
+    store(p, at, left_at(p, row, step), part(p, SDFG_GEMM_LEFT, real, NULL, step));
+    use_vectors(p, at);
+}
+
+static void start_sums(const product *p, sdfg_stmt *rows)
+{
+    sdfg *g = p->g;
+    const sdfg_sym *real, *row = enter_panel(p, &rows, &real);
+    sdfg_stmt *at = rows;
+    const sdfg_sym *column = enter(p, &at, SDFG_MAP, "column", p->width);
+    store(p, at, sum_at(p, row, column), part(p, SDFG_GEMM_START, real, column, NULL));
+    use_vectors(p, at);
+    column = enter(p, &rows, SDFG_FOR, "padding",
+                   sdfg_sub(g, sdfg_times(g, p->tiles, p->tile_columns), p->width));
+    store(p, rows, sum_at(p, row, sdfg_add(g, p->width, column)),
+          sdfg_load(g, sum_at(p, row, sdfg_plus(g, p->width, -1))));
+}
+
+static void finish_sums(const product *p, sdfg_stmt *at)
+{
+    sdfg *g = p->g;
+    const sdfg_sym *row = enter(p, &at, SDFG_FOR, "row",
+                                sdfg_min(g, number(p, PANEL_ROWS), sdfg_sub(g, p->rows, p->first_row)));
+    const sdfg_sym *column = enter(p, &at, SDFG_MAP, "column", p->width);
+    sdfg_gemm_point point = {.row = sdfg_add(g, p->first_row, row),
+                             .column = sdfg_add(g, p->first_column, column),
+                             .sum = sdfg_load(g, sum_at(p, row, column))};
+    sdfg_append(at, sdfg_block(g, sdfg_gemm_part(g, p->gemm, SDFG_GEMM_RESULT, point)));
+    use_vectors(p, at);
+}
+
+static const sdfg_node *keep(const product *p, sdfg_stmt *parent, const char *name,
+                             sdfg_memlet place, sdfg_role role)
+{
+    sdfg_var *var = sdfg_new_var(p->g, name, place.type, role);
+    sdfg_append(parent, sdfg_assign(p->g, var, sdfg_load(p->g, place)));
+    return sdfg_read(p->g, var);
+}
+
+static void multiply_panel(const product *p, sdfg_stmt *at)
+{
+    sdfg *g = p->g;
+    const sdfg_sym *tile = enter(p, &at, SDFG_FOR, "tile", p->tiles);
+    const sdfg_sym *lane = enter(p, &at, SDFG_MAP, "column", number(p, p->tile_columns));
+    const sdfg_sym *column = scaled(p, tile, p->tile_columns, lane);
+    const sdfg_node *sums[PANEL_ROWS];
+    sdfg_stmt *map = at;
+    for (int row = 0; row < PANEL_ROWS; row++)
+        sums[row] = keep(p, map, "sum", sum_at(p, number(p, row), column), SDFG_MERGE);
+    const sdfg_sym *step = enter(p, &at, SDFG_FOR, "step", p->depth);
+    sdfg_gemm_point point = {.b = keep(p, at, "b", right_at(p, tile, step, lane), SDFG_LOCAL)};
+    for (int row = 0; row < PANEL_ROWS; row++) {
+        point.a = keep(p, at, "a", left_at(p, number(p, row), step), SDFG_LOCAL);
+        point.sum = sums[row];
+        sdfg_append(at, sdfg_assign(g, sums[row]->var,
+                                    sdfg_gemm_part(g, p->gemm, SDFG_GEMM_UPDATE, point)));
+    }
+    for (int row = 0; row < PANEL_ROWS; row++)
+        store(p, map, sum_at(p, number(p, row), column), sums[row]);
+    int lanes = sdfg_lanes_of(g, map, p->target);
+    sdfg_stmt *vectors = sdfg_vectorize(g, map, p->target, p->tile_vectors);
+    if (vectors)
+        sdfg_commit_vectors(g, map, vectors, lanes * p->tile_vectors);
+}
+
+static sdfg_stmt *when(const product *p, sdfg_stmt *parent, const sdfg_sym *condition)
+{
+    return sdfg_append(parent, sdfg_if(p->g, sdfg_symbolic(p->g, SDFG_BOOL, condition)))->first;
+}
+
+/* All steps, for the panels [first, end) of the present block of columns. */
+static void multiply_panels(product *p, sdfg_stmt *at, const sdfg_sym *first, const sdfg_sym *end)
+{
+    sdfg *g = p->g;
+    const sdfg_sym *blocks = sdfg_ceildiv(g, p->steps, number(p, BLOCK_STEPS));
+    const sdfg_sym *block = enter(p, &at, SDFG_FOR, "block", blocks);
+    p->first_step = sdfg_times(g, block, BLOCK_STEPS);
+    p->depth = sdfg_let(g, at, "depth",
+                        sdfg_min(g, number(p, BLOCK_STEPS), sdfg_sub(g, p->steps, p->first_step)));
+    pack_right(p, at);
+    const sdfg_sym *panel = enter(p, &at, SDFG_FOR, "panel", sdfg_sub(g, end, first));
+    p->first_row = sdfg_times(g, sdfg_add(g, first, panel), PANEL_ROWS);
+    /* With one block of steps, no sums outlive their panel. */
+    p->sums_row = sdfg_let(g, at, "sums", sdfg_mul(g, sdfg_times(g, panel, PANEL_ROWS),
+                                                   sdfg_lt(g, number(p, 1), blocks)));
+    start_sums(p, when(p, at, sdfg_eq0(g, block)));
+    pack_left(p, at);
+    multiply_panel(p, at);
+    finish_sums(p, when(p, at, sdfg_le(g, blocks, sdfg_plus(g, block, 1))));
+}
+
+/* Where share `which` of `count` equal ones begins. */
+static const sdfg_sym *share(const product *p, sdfg_stmt *at, const sdfg_sym *total,
+                             const sdfg_sym *which, const sdfg_sym *count)
+{
+    return sdfg_let(p->g, at, "share", sdfg_floordiv(p->g, sdfg_mul(p->g, total, which), count));
+}
+
+static void multiply(product *p, sdfg_stmt *at)
+{
+    sdfg *g = p->g;
+    const sdfg_sym *threads = sdfg_symbol(g, sdfg_ambient(g, SDFG_THREAD_COUNT));
+    const sdfg_sym *panels = sdfg_let(g, at, "panels", sdfg_ceildiv(g, p->rows, number(p, PANEL_ROWS)));
+    const sdfg_sym *tiles =
+        sdfg_let(g, at, "tiles", sdfg_ceildiv(g, p->columns, number(p, p->tile_columns)));
+    const sdfg_sym *blocks = sdfg_let(
+        g, at, "blocks", sdfg_ceildiv(g, tiles, number(p, p->block_columns / p->tile_columns)));
+    const sdfg_sym *units = sdfg_let(g, at, "units", sdfg_mul(g, panels, blocks));
+    const sdfg_sym *rounds = sdfg_ceildiv(g, units, sdfg_times(g, threads, TASK_PANELS));
+    const sdfg_sym *tasks =
+        sdfg_let(g, at, "tasks", sdfg_min(g, units, sdfg_mul(g, threads, rounds)));
+
+    const sdfg_sym *task = enter(p, &at, SDFG_MAP, "task", tasks);
+    at->schedule = SDFG_THREADS;
+    /* Two vectors of multiply-adds per cycle. */
+    at->value = sdfg_symbolic(g, SDFG_I64,
+                              sdfg_times(g, sdfg_mul(g, sdfg_mul(g, panels, tiles), p->steps),
+                                         PANEL_ROWS * p->tile_vectors / 2));
+    const sdfg_sym *first = share(p, at, units, task, tasks);
+    const sdfg_sym *end = share(p, at, units, sdfg_plus(g, task, 1), tasks);
+    at = sdfg_append(at, sdfg_new_loop(g, SDFG_FOR, "block", sdfg_floordiv(g, first, panels),
+                                       sdfg_ceildiv(g, end, panels)));
+    const sdfg_sym *block = sdfg_symbol(g, at->var), *passed = sdfg_mul(g, block, panels);
+    const sdfg_sym *first_tile = share(p, at, tiles, block, blocks);
+    p->tiles = sdfg_let(g, at, "tiles",
+                        sdfg_sub(g, share(p, at, tiles, sdfg_plus(g, block, 1), blocks), first_tile));
+    p->first_column = sdfg_times(g, first_tile, p->tile_columns);
+    p->width = sdfg_let(g, at, "width",
+                        sdfg_min(g, sdfg_times(g, p->tiles, p->tile_columns),
+                                 sdfg_sub(g, p->columns, p->first_column)));
+    first = sdfg_let(g, at, "first", sdfg_max(g, sdfg_sub(g, first, passed), number(p, 0)));
+    multiply_panels(p, at, first,
+                    sdfg_let(g, at, "end", sdfg_min(g, sdfg_sub(g, end, passed), panels)));
+}
+
+static bool widen_to(void *bytes, const sdfg_node *node)
+{
+    if (sdfg_size(node->type.scalar) > *(int *)bytes)
+        *(int *)bytes = sdfg_size(node->type.scalar);
+    return false;
+}
+
+static buffer allot(sdfg_expansion *expansion, int attribute, int64_t elements)
+{
+    enum { LINE_BYTES = 64 };
+    buffer new = {expansion->scratch_bytes, expansion->node->attributes[attribute].var->type};
+    int64_t bytes = elements * sdfg_size(new.type.scalar);
+    expansion->scratch_bytes += (bytes + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES;
+    return new;
+}
+
+static const char *expand(sdfg_expansion *expansion)
+{
+    const sdfg_attribute *parts = expansion->node->attributes;
+    const sdfg_target *target = expansion->target;
+    if (!target)
+        return "it needs a processor's caches";
+    int widest = 4;
+    sdfg_node_any(parts[SDFG_GEMM_UPDATE].node, widen_to, &widest);
+    product p = {.g = expansion->g,
+                 .gemm = expansion->node,
+                 .target = target,
+                 .tile_vectors = target->vector_registers / REGISTERS_PER_VECTOR,
+                 .block_columns = BLOCK_ROW_BYTES / widest,
+                 .sums_stride = (BLOCK_ROW_BYTES + ROW_SKEW_BYTES) / widest,
+                 .rows = parts[SDFG_GEMM_ROWS].sym,
+                 .columns = parts[SDFG_GEMM_COLUMNS].sym,
+                 .steps = parts[SDFG_GEMM_STEPS].sym};
+    p.tile_columns = p.tile_vectors * target->vector_bytes / widest;
+    p.left = allot(expansion, SDFG_GEMM_A, PANEL_ROWS * BLOCK_STEPS);
+    p.right = allot(expansion, SDFG_GEMM_B, BLOCK_STEPS * p.block_columns);
+    p.sums = allot(expansion, SDFG_GEMM_SUM, TASK_PANELS * PANEL_ROWS * p.sums_stride);
+    multiply(&p, expansion->replacement);
+    return NULL;
+}
+
+const sdfg_expander sdfg_packed_gemm = {"packed", SDFG_LIB_GEMM, SDFG_GEMM_USES, expand};

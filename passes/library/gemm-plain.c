@@ -1,0 +1,48 @@
+/* The meaning of a matrix product, as loops. */
+#include "passes/library/gemm.h"
+
+const sdfg_node *sdfg_gemm_part(sdfg *g, const sdfg_node *gemm, int attribute, sdfg_gemm_point at)
+{
+    const sdfg_sym *indices[] = {at.row, at.column, at.step};
+    const sdfg_node *values[] = {at.sum, at.a, at.b};
+    sdfg_rewriter r = {.g = g};
+    for (int i = 0; i < 3; i++) {
+        if (indices[i])
+            sdfg_bind_sym(&r, gemm->attributes[SDFG_GEMM_ROW + i].var, indices[i]);
+        if (values[i])
+            sdfg_bind_node(&r, gemm->attributes[SDFG_GEMM_SUM + i].var, values[i]);
+    }
+    return sdfg_rewrite_node(&r, gemm->attributes[attribute].node);
+}
+
+sdfg_stmt *sdfg_gemm_loops(sdfg *g, const sdfg_node *gemm)
+{
+    const sdfg_attribute *parts = gemm->attributes;
+    sdfg_stmt *loops[3];
+    sdfg_var *values[3];
+    for (int i = 0; i < 3; i++) {
+        loops[i] = sdfg_new_loop(g, i < 2 ? SDFG_MAP : SDFG_FOR, parts[SDFG_GEMM_ROW + i].var->name,
+                                 sdfg_int(g, 0), parts[SDFG_GEMM_ROWS + i].sym);
+        const sdfg_var *value = parts[SDFG_GEMM_SUM + i].var;
+        values[i] = sdfg_new_var(g, value->name, value->type, i ? SDFG_LOCAL : SDFG_MERGE);
+    }
+    sdfg_gemm_point at = {sdfg_symbol(g, loops[0]->var), sdfg_symbol(g, loops[1]->var),
+                          sdfg_symbol(g, loops[2]->var), sdfg_read(g, values[0]),
+                          sdfg_read(g, values[1]),       sdfg_read(g, values[2])};
+    sdfg_append(loops[2], sdfg_assign(g, values[1], sdfg_gemm_part(g, gemm, SDFG_GEMM_LEFT, at)));
+    sdfg_append(loops[2], sdfg_assign(g, values[2], sdfg_gemm_part(g, gemm, SDFG_GEMM_RIGHT, at)));
+    sdfg_append(loops[2], sdfg_assign(g, values[0], sdfg_gemm_part(g, gemm, SDFG_GEMM_UPDATE, at)));
+    sdfg_append(loops[1], sdfg_assign(g, values[0], sdfg_gemm_part(g, gemm, SDFG_GEMM_START, at)));
+    sdfg_append(loops[1], loops[2]);
+    sdfg_append(loops[1], sdfg_block(g, sdfg_gemm_part(g, gemm, SDFG_GEMM_RESULT, at)));
+    sdfg_append(loops[0], loops[1]);
+    return loops[0];
+}
+
+static const char *expand(sdfg_expansion *expansion)
+{
+    sdfg_append(expansion->replacement, sdfg_gemm_loops(expansion->g, expansion->node));
+    return NULL;
+}
+
+const sdfg_expander sdfg_plain_gemm = {"plain", SDFG_LIB_GEMM, SDFG_GEMM_USES, expand};

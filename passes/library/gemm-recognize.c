@@ -1,0 +1,344 @@
+/* Raising three nested loops, in any order, to a matrix product. The sum is in one of two places:
+ *
+ *     for i: for j: { s = start; for k: s = f(s, ...); c[i][j] = result(s) }
+ *     for k: for i: for j: c[i][j] = f(c[i][j], ...)
+ *
+ * Values that the loops compute on the way are written out at their uses. Other statements in the
+ * outer loops get loops of their own, before or after the product.
+ */
+#include "passes/analysis/cost.h"
+#include "passes/analysis/dependence.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/guards.h"
+#include "passes/analysis/scalars.h"
+#include "passes/library/gemm.h"
+#include "passes/normalize/normalize.h"
+
+enum {
+    MAX_NODES = 200,
+    /* Loops that are certain to be shorter are better unrolled than packed. */
+    MIN_EXTENT = 8
+};
+
+typedef struct {
+    sdfg *g;
+    sdfg_dependences *deps;
+    sdfg_stmt *loops[3]; /* outermost first */
+    sdfg_scope scope;
+    sdfg_census census;
+    sdfg_rewriter temporaries;
+    sdfg_accesses temporary_loads;
+    bool temporaries_raise;
+    sdfg_stmt *update, *start, *result; /* with the sum in memory, only the first */
+    sdfg_stmt *row, *column, *step;
+    sdfg_attribute parts[SDFG_GEMM_ATTRIBUTES];
+    bool refused;
+} match;
+
+static bool is_temporary(const match *m, const sdfg_stmt *stmt)
+{
+    return stmt->kind == SDFG_ASSIGN && stmt->var->role != SDFG_OUTPUT &&
+           m->census.writes[stmt->var->id] == 1 && !sdfg_node_has(stmt->value, SDFG_LIBRARY);
+}
+
+static const sdfg_node *written_out(match *m, const sdfg_node *node)
+{
+    return sdfg_rewrite_node(&m->temporaries, node);
+}
+
+static bool collect_temporaries(match *m)
+{
+    sdfg_census innermost = sdfg_take_census(m->g, m->loops[2]);
+    SDFG_EACH_NESTED (stmt, m->loops[0]) {
+        if (!is_temporary(m, stmt) || !sdfg_contains(stmt->parent, m->loops[2]))
+            continue;
+        const sdfg_node *value = written_out(m, stmt->value);
+        int id = stmt->var->id;
+        if (value->size > MAX_NODES ||
+            (innermost.writes[id] && innermost.reads[id] < m->census.reads[id]))
+            return false;
+        sdfg_bind_node(&m->temporaries, stmt->var, value);
+        if (stmt->parent != m->loops[2])
+            sdfg_add_accesses(m->g, &m->temporary_loads, stmt, stmt->value);
+        m->temporaries_raise |= stmt->parent != m->loops[2] && sdfg_may_raise(stmt->value);
+    }
+    return true;
+}
+
+static sdfg_stmt *neighbour(const match *m, sdfg_stmt *stmt, bool forwards)
+{
+    do
+        stmt = forwards ? stmt->next : stmt->prev;
+    while (stmt && is_temporary(m, stmt));
+    return stmt;
+}
+
+/* Finds the statements of the product, and which loop is which. */
+static bool find_statements(match *m)
+{
+    sdfg *g = m->g;
+    sdfg_stmt *update = m->update = m->loops[2]->last;
+    if (!update || is_temporary(m, update) || neighbour(m, update, false))
+        return false;
+    if (update->kind == SDFG_ASSIGN) {
+        m->start = neighbour(m, m->loops[2], false);
+        m->result = neighbour(m, m->loops[2], true);
+        if (!m->start || m->start->var != update->var || !m->result ||
+            m->census.writes[update->var->id] != 2 || neighbour(m, m->result, true) ||
+            sdfg_carried(g, &m->census, m->loops[1]))
+            return false;
+    }
+    const sdfg_stmt *store = m->result ? m->result : update;
+    if (store->kind != SDFG_BLOCK || store->value->kind != SDFG_STORE)
+        return false;
+    const sdfg_memlet *place = &store->value->memlet;
+    for (int i = 0; i < 3; i++) {
+        sdfg_stmt **role = !sdfg_mentions(place->offset, m->loops[i]->var) ? &m->step
+                           : m->row                                        ? &m->column
+                                                                           : &m->row;
+        if (*role)
+            return false;
+        *role = m->loops[i];
+    }
+    if (sdfg_stride_ticks(g, place, m->row->var) < sdfg_stride_ticks(g, place, m->column->var)) {
+        sdfg_stmt *closest = m->row;
+        m->row = m->column;
+        m->column = closest;
+    }
+    return true;
+}
+
+static const sdfg_node *operand(match *m, const sdfg_node *node, int container, int attribute)
+{
+    sdfg_attribute *parts = m->parts;
+    if (!parts[attribute].node) {
+        parts[attribute].node = node;
+        parts[container].var =
+            sdfg_new_var(m->g, attribute == SDFG_GEMM_LEFT ? "a" : "b", node->type, SDFG_LOCAL);
+    }
+    m->refused |= !sdfg_same_node(parts[attribute].node, node) || node->type.scalar == SDFG_BOOL;
+    return sdfg_read(m->g, parts[container].var);
+}
+
+/* Replaces the largest trees that depend on the row alone, or the column alone. */
+static const sdfg_node *take_operands(sdfg_rewriter *r, const sdfg_node *node)
+{
+    match *m = r->context;
+    bool by_row = sdfg_node_reads(node, m->row->var);
+    bool by_column = sdfg_node_reads(node, m->column->var);
+    if (by_row != by_column && !sdfg_node_reads(node, m->parts[SDFG_GEMM_SUM].var))
+        return by_row ? operand(m, node, SDFG_GEMM_A, SDFG_GEMM_LEFT)
+                      : operand(m, node, SDFG_GEMM_B, SDFG_GEMM_RIGHT);
+    m->refused |= sdfg_is_op(node, SDFG_OP_CHOOSE) || node->kind == SDFG_LOAD ||
+                  node->kind == SDFG_LIBRARY;
+    return NULL;
+}
+
+static const sdfg_node *take_sum(sdfg_rewriter *r, const sdfg_node *node)
+{
+    const match *m = r->context;
+    bool is_sum = m->result ? node->var == m->update->var
+                            : node->kind == SDFG_LOAD &&
+                                  sdfg_same_place(&node->memlet, &m->update->value->memlet);
+    return is_sum ? sdfg_read(m->g, m->parts[SDFG_GEMM_SUM].var) : NULL;
+}
+
+static const sdfg_node *in_terms_of_sum(match *m, const sdfg_node *node)
+{
+    return sdfg_rewrite_node(&(sdfg_rewriter){.g = m->g, .hook = take_sum, .context = m},
+                             written_out(m, node));
+}
+
+/* Whether a part reads nothing that the loops write, other than the given counters. */
+static bool uses_only(const match *m, int attribute, const sdfg_stmt *a, const sdfg_stmt *b)
+{
+    sdfg_scope others = m->scope;
+    others.varying = sdfg_copy_set(&m->scope.varying);
+    if (a) {
+        sdfg_exclude(&others.varying, a->var);
+        sdfg_exclude(&others.varying, b->var);
+    }
+    const sdfg_node *node = m->parts[attribute].node;
+    return node && node->size <= MAX_NODES && !sdfg_node_varies(&others, node) &&
+           !sdfg_node_has(node, SDFG_LIBRARY);
+}
+
+static bool find_parts(match *m)
+{
+    sdfg *g = m->g;
+    sdfg_attribute *parts = m->parts;
+    const sdfg_node *update = m->result ? m->update->value : m->update->value->inputs[0];
+    sdfg_var *sum = parts[SDFG_GEMM_SUM].var = sdfg_new_var(g, "sum", update->type, SDFG_LOCAL);
+    sdfg_memlet place = m->update->value->memlet;
+    parts[SDFG_GEMM_START].node = m->result ? written_out(m, m->start->value) : sdfg_load(g, place);
+    parts[SDFG_GEMM_RESULT].node =
+        m->result ? in_terms_of_sum(m, m->result->value) : sdfg_store(g, place, sdfg_read(g, sum));
+    parts[SDFG_GEMM_UPDATE].node = sdfg_rewrite_node(
+        &(sdfg_rewriter){.g = g, .hook = take_operands, .context = m}, in_terms_of_sum(m, update));
+    return !m->refused && sum->type.scalar != SDFG_BOOL &&
+           sdfg_node_reads(parts[SDFG_GEMM_UPDATE].node, sum) &&
+           uses_only(m, SDFG_GEMM_UPDATE, NULL, NULL) &&
+           uses_only(m, SDFG_GEMM_LEFT, m->row, m->step) &&
+           uses_only(m, SDFG_GEMM_RIGHT, m->column, m->step) &&
+           uses_only(m, SDFG_GEMM_START, m->row, m->column) &&
+           uses_only(m, SDFG_GEMM_RESULT, m->row, m->column);
+}
+
+static bool is_bystander(const match *m, const sdfg_stmt *stmt)
+{
+    return !is_temporary(m, stmt) && stmt != m->start && stmt != m->result &&
+           !sdfg_contains(stmt, m->loops[2]);
+}
+
+/* Bystanders need Maps around them, and must share no container but temporaries. */
+static bool may_distribute(const match *m)
+{
+    sdfg *g = m->g;
+    sdfg_set shared = sdfg_empty_set(g);
+    SDFG_EACH_NESTED (stmt, m->loops[0])
+        if (stmt->kind == SDFG_ASSIGN &&
+            (!is_temporary(m, stmt) || !sdfg_contains(stmt->parent, m->loops[2]) ||
+             sdfg_node_reads_any(stmt->value, sdfg_test_in, &shared)))
+            sdfg_include(&shared, stmt->var);
+    for (int level = 0; level < 2; level++)
+        SDFG_EACH_CHILD (stmt, m->loops[level]) {
+            if (!is_bystander(m, stmt))
+                continue;
+            if (m->loops[0]->kind != SDFG_MAP || m->loops[level]->kind != SDFG_MAP)
+                return false;
+            sdfg_census inside = sdfg_take_census(g, stmt);
+            for (int id = 0; id < g->vars.count; id++)
+                if (sdfg_in(&shared, g->vars.items[id]) &&
+                    (inside.writes[id] || inside.reads[id]) &&
+                    (inside.writes[id] != m->census.writes[id] ||
+                     inside.reads[id] != m->census.reads[id]))
+                    return false;
+        }
+    return !sdfg_errno_shows_order(g, m->loops[0]);
+}
+
+static bool is_legal(match *m)
+{
+    sdfg *g = m->g;
+    sdfg_stmt *top = m->loops[0], *last = m->result ? m->result : m->update;
+    const sdfg_memlet *place = &last->value->memlet;
+    sdfg_accesses result = {0}, loads = {0}, stores = {0}, all = sdfg_accesses_in(g, top);
+    SDFG_PUSH(g->arena, result, ((sdfg_access){last, place, true}));
+    SDFG_EACH (access, all) {
+        bool is_own = access->stmt == last || access->stmt == m->start ||
+                      (!m->result && access->stmt->parent == m->loops[2]);
+        if (access->writes)
+            SDFG_PUSH(g->arena, stores, *access);
+        else if (is_own ? !sdfg_same_place(access->memlet, place)
+                        : access->stmt->parent == m->loops[2])
+            SDFG_PUSH(g->arena, loads, *access);
+    }
+    return !sdfg_disjoint(m->deps, top, m->row, result, result) &&
+           !sdfg_disjoint(m->deps, top, m->column, result, result) &&
+           !sdfg_disjoint(m->deps, top, NULL, result, loads) &&
+           !sdfg_disjoint(m->deps, top, NULL, stores, m->temporary_loads);
+}
+
+/* The condition for running the node. What the loops do besides, when one is empty, must be
+ * nothing, or else a guard rules that out. NULL if neither holds. */
+static const sdfg_sym *when_to_run(match *m)
+{
+    sdfg *g = m->g;
+    const sdfg_sym *all = sdfg_int(g, 1), *needed = all;
+    for (int i = 0; i < 3; i++) {
+        const sdfg_sym *runs = sdfg_lt(g, m->loops[i]->begin, m->loops[i]->end);
+        if (i > 0 && (m->temporaries_raise || (i == 2 && m->result)))
+            needed = sdfg_and(g, needed, runs);
+        else
+            all = sdfg_and(g, all, runs);
+    }
+    return sdfg_assume(&m->deps->region, needed, m->loops[0], "a matrix product is not empty")
+               ? NULL
+               : all;
+}
+
+/* A copy of the loop at `level`, with its temporaries and the bystanders on one side. */
+static sdfg_stmt *bystanders(const match *m, int level, bool after)
+{
+    sdfg *g = m->g;
+    const sdfg_stmt *loop = m->loops[level];
+    sdfg_stmt *copy = sdfg_loop(g, SDFG_MAP, loop->var, loop->begin, loop->end);
+    bool passed = false;
+    SDFG_EACH_CHILD (stmt, loop) {
+        if (stmt == m->loops[level + 1]) {
+            passed = true;
+            if (level == 0)
+                sdfg_append(copy, bystanders(m, 1, after));
+        } else if (is_temporary(m, stmt) ? after || !passed
+                                         : is_bystander(m, stmt) && passed == after) {
+            sdfg_append(copy, sdfg_copy(g, stmt));
+        }
+    }
+    /* Temporaries alone would only set errno again. */
+    if (!sdfg_has_stmt(copy, SDFG_BLOCK))
+        while (copy->first)
+            sdfg_detach(copy->first);
+    return copy;
+}
+
+static const sdfg_node *make_node(match *m)
+{
+    sdfg *g = m->g;
+    const sdfg_stmt *roles[] = {m->row, m->column, m->step};
+    sdfg_rewriter from_zero = {.g = g};
+    for (int i = 0; i < 3; i++) {
+        const sdfg_sym *extent = m->parts[SDFG_GEMM_ROWS + i].sym = sdfg_trips(g, roles[i]);
+        sdfg_var *index = sdfg_new_counter(g, roles[i]->var->name, sdfg_int(g, 0), extent);
+        m->parts[SDFG_GEMM_ROW + i].var = index;
+        sdfg_bind_sym(&from_zero, roles[i]->var,
+                      sdfg_add(g, roles[i]->begin, sdfg_symbol(g, index)));
+    }
+    return sdfg_rewrite_node(
+        &from_zero, sdfg_library(g, SDFG_LIB_GEMM, sdfg_one(SDFG_VOID), 0, NULL, m->parts));
+}
+
+static bool is_box(const match *m)
+{
+    for (int i = 0; i < 3; i++)
+        if (sdfg_varies(&m->scope, m->loops[i]->begin) || sdfg_varies(&m->scope, m->loops[i]->end) ||
+            sdfg_typical_trips(m->g, m->loops[i]) < MIN_EXTENT)
+            return false;
+    return true;
+}
+
+static bool raise_gemm(sdfg_dependences *deps, sdfg_stmt *inner)
+{
+    sdfg *g = deps->region.g;
+    sdfg_stmt *top = inner->parent->parent;
+    match m = {g, deps, {top, inner->parent, inner}, sdfg_scope_of(g, top),
+               .census = sdfg_take_census(g, g->body), .temporaries = {.g = g}};
+    int guards = g->guards.count;
+    bool fits = is_box(&m) && !sdfg_has_gemm(top) && !sdfg_carried(g, &m.census, top) &&
+                collect_temporaries(&m) && find_statements(&m) && may_distribute(&m) &&
+                is_legal(&m) && find_parts(&m);
+    const sdfg_sym *condition = fits ? when_to_run(&m) : NULL;
+    if (!condition) {
+        g->guards.count = guards;
+        return false;
+    }
+    g->here = top->source;
+    sdfg_insert_before(top, bystanders(&m, 0, false));
+    sdfg_insert_before(top, sdfg_when(g, sdfg_symbolic(g, SDFG_BOOL, condition),
+                                      sdfg_block(g, make_node(&m))));
+    sdfg_insert_before(top, bystanders(&m, 0, true));
+    sdfg_detach(top);
+    sdfg_remove_dead_code(g, g->body);
+    return true;
+}
+
+const char *sdfg_recognize_gemms(sdfg *g)
+{
+    sdfg_dependences deps = sdfg_open_dependences(g);
+    for (sdfg_stmt *stmt = g->body; stmt; stmt = sdfg_next_nested(g->body, stmt))
+        if (sdfg_is_counted(stmt) && sdfg_is_counted(stmt->parent) &&
+            sdfg_is_counted(stmt->parent->parent) && !sdfg_has_inner_loop(stmt) &&
+            raise_gemm(&deps, stmt))
+            stmt = g->body;
+    sdfg_close_dependences(&deps);
+    return NULL;
+}

@@ -1,0 +1,201 @@
+/*     for i in [0, rows) { n = m[8]; ... }    =>    entry: if (rows < 1) return; n = m[8]
+ *
+ * The entry runs before the guards are checked, so it may load only what the original is certain
+ * to load, at an address that is certain to be the same.
+ */
+#include "passes/normalize/hoist.h"
+
+#include "passes/analysis/effects.h"
+#include "passes/analysis/guards.h"
+
+static bool is_movable(const sdfg_stmt *stmt)
+{
+    return stmt->kind == SDFG_ASSIGN && stmt->var->role == SDFG_LOCAL &&
+           !sdfg_is_float(stmt->var->type.scalar) &&
+           (stmt->value->kind == SDFG_LOAD || sdfg_is_harmless(stmt->value));
+}
+
+static const sdfg_sym *apart(const sdfg_scope *scope, const sdfg_memlet *load,
+                             const sdfg_access *store)
+{
+    sdfg *g = scope->g;
+    if (!store->writes || sdfg_types_differ(load, store->memlet))
+        return sdfg_int(g, 1);
+    sdfg_span bytes = {load->offset, sdfg_plus(g, load->offset, sdfg_memlet_bytes(load))};
+    return sdfg_spans_apart(g, load->base, bytes, store->memlet->base, sdfg_span_of(scope, store));
+}
+
+/* What the stores in the scope may do to a load. */
+typedef struct {
+    bool certainly, before, ever;
+} clobbers;
+
+static clobbers find_clobbers(const sdfg_scope *scope, const sdfg_stmt *load)
+{
+    clobbers found = {0};
+    bool passed = false;
+    SDFG_EACH_NESTED (stmt, scope->root) {
+        passed |= stmt == load;
+        if (stmt->kind != SDFG_BLOCK || stmt->value->kind != SDFG_STORE)
+            continue;
+        const sdfg_sym *safe =
+            apart(scope, &load->value->memlet, &(sdfg_access){stmt, &stmt->value->memlet, true});
+        found.certainly |= sdfg_equals(safe, 0);
+        found.ever |= !sdfg_equals(safe, 1);
+        found.before |= !passed && found.ever;
+    }
+    return found;
+}
+
+static bool may_stop(const sdfg_stmt *stmt)
+{
+    return sdfg_has_stmt(stmt, SDFG_TRAP) || sdfg_has_stmt(stmt, SDFG_BREAK);
+}
+
+/* The condition that `stmt` runs when each loop around it is in its first iteration, or else in its
+ * last. NULL if that is not known, or a branch makes it doubtful that it ever holds. */
+static const sdfg_sym *reached(sdfg *g, const sdfg_stmt *stmt, bool in_last)
+{
+    const sdfg_sym *condition = sdfg_int(g, 1);
+    for (; stmt->parent; stmt = stmt->parent) {
+        const sdfg_stmt *parent = stmt->parent;
+        for (const sdfg_stmt *earlier = stmt->prev; earlier; earlier = earlier->prev)
+            if (may_stop(earlier))
+                return NULL;
+        if (parent->kind == SDFG_IF || (in_last && sdfg_has_stmt(parent, SDFG_TRAP)))
+            return NULL;
+        if (!sdfg_is_counted(parent))
+            continue;
+        const sdfg_sym *counter = in_last ? sdfg_plus(g, parent->end, -1) : parent->begin;
+        condition = sdfg_and(g, sdfg_replace(g, condition, parent->var, counter),
+                             sdfg_lt(g, parent->begin, parent->end));
+    }
+    return sdfg_sym_any(condition, sdfg_is_not_input, NULL) ? NULL : condition;
+}
+
+static void require(sdfg *g, const sdfg_sym *condition)
+{
+    const sdfg_node *fails = sdfg_symbolic(g, SDFG_BOOL, sdfg_not(g, condition));
+    SDFG_EACH_CHILD (stmt, g->entry)
+        if (stmt->kind == SDFG_IF && sdfg_same_node(stmt->value, fails))
+            return;
+    if (!sdfg_equals(condition, 1))
+        sdfg_append(g->entry, sdfg_when(g, fails, sdfg_return(g, 0)));
+}
+
+static bool is_inside_object(const sdfg_memlet *memlet)
+{
+    return memlet->offset->range.low >= 0 &&
+           memlet->offset->range.high + sdfg_memlet_bytes(memlet) <= memlet->base->extent;
+}
+
+static bool no_store_can_matter(const sdfg_hoister *h, const sdfg_scope *region)
+{
+    sdfg_accesses all = sdfg_accesses_in(h->g, region->root);
+    SDFG_EACH (load, h->loads)
+        SDFG_EACH (store, all)
+            if (!sdfg_equals(apart(region, &(*load)->memlet, store), 1))
+                return false;
+    return true;
+}
+
+/* Makes the entry return unless the original does the load of `stmt`. */
+static bool make_safe(sdfg_hoister *h, const sdfg_scope *region, const sdfg_stmt *stmt)
+{
+    sdfg *g = h->g;
+    if (is_inside_object(&stmt->value->memlet))
+        return true;
+    const sdfg_sym *runs = reached(g, stmt, false);
+    /* A triangular nest is empty at first. */
+    const sdfg_sym *later = runs && no_store_can_matter(h, region) ? reached(g, stmt, true) : NULL;
+    runs = later ? sdfg_or(g, runs, later) : runs;
+    if (!runs || sdfg_equals(runs, 0) || sdfg_sym_any(runs, sdfg_test_in, &h->doubtful) ||
+        sdfg_node_reads_any(stmt->value, sdfg_test_in, &h->doubtful))
+        return false;
+    /* The bounds in that condition rest on the guards so far. */
+    for (; h->guards_in_entry < g->guards.count; h->guards_in_entry++)
+        require(g, g->guards.items[h->guards_in_entry].condition);
+    require(g, runs);
+    return true;
+}
+
+static bool hoist_to_entry(sdfg_hoister *h, const sdfg_scope *region, sdfg_stmt *stmt)
+{
+    sdfg *g = h->g;
+    const sdfg_node *value = stmt->value;
+    if (!is_movable(stmt) || sdfg_node_reads_any(value, sdfg_is_not_input, NULL))
+        return false;
+    bool doubtful = sdfg_node_reads_any(value, sdfg_test_in, &h->doubtful);
+    SDFG_EACH_CHILD (earlier, g->entry)
+        if (earlier->var && sdfg_same_node(earlier->value, value)) {
+            stmt->value = sdfg_read(g, earlier->var);
+            return true;
+        }
+    if (value->kind == SDFG_LOAD) {
+        clobbers stores = find_clobbers(region, stmt);
+        if (stores.certainly || !make_safe(h, region, stmt))
+            return false;
+        doubtful |= stores.before;
+        SDFG_PUSH(g->arena, h->loads, value);
+    } else if (value->kind == SDFG_READ || value->kind == SDFG_CONSTANT ||
+               (value->kind == SDFG_SYMBOLIC && stmt->var->type.scalar != SDFG_PTR)) {
+        return false;
+    }
+    sdfg_var *input = sdfg_new_var(g, stmt->var->name, stmt->var->type, SDFG_INPUT);
+    if (doubtful)
+        sdfg_include(&h->doubtful, input);
+    sdfg_append(g->entry, sdfg_assign(g, input, value));
+    stmt->value = sdfg_read(g, input);
+    return true;
+}
+
+/* What a While does before its first test runs at least once, so it may as well run before it. */
+static bool hoist_from_header(sdfg *g, sdfg_stmt *loop)
+{
+    sdfg_scope scope = sdfg_scope_of(g, loop);
+    bool moved = false;
+    SDFG_EACH_CHILD (stmt, loop) {
+        if (stmt->kind != SDFG_ASSIGN)
+            break;
+        if (!is_movable(stmt) || sdfg_node_varies(&scope, stmt->value) ||
+            (stmt->value->kind == SDFG_LOAD && find_clobbers(&scope, stmt).ever))
+            continue;
+        sdfg_exclude(&scope.varying, stmt->var);
+        sdfg_insert_before(loop, stmt);
+        moved = true;
+    }
+    return moved;
+}
+
+bool sdfg_hoist(sdfg_hoister *h)
+{
+    sdfg *g = h->g;
+    sdfg_scope region = sdfg_scope_of(g, g->body);
+    bool moved = false;
+    h->doubtful.g = g;
+    SDFG_EACH_NESTED (stmt, g->body) {
+        g->here = stmt->source;
+        moved |= hoist_to_entry(h, &region, stmt);
+    }
+    SDFG_EACH_NESTED (stmt, g->body)
+        if (stmt->kind == SDFG_WHILE)
+            moved |= hoist_from_header(g, stmt);
+    return moved;
+}
+
+const char *sdfg_guard_hoisted_loads(const sdfg_hoister *h)
+{
+    sdfg *g = h->g;
+    sdfg_scope region = sdfg_scope_of(g, g->body);
+    sdfg_accesses all = sdfg_accesses_in(g, g->body);
+    SDFG_EACH (load, h->loads)
+        SDFG_EACH (store, all) {
+            const sdfg_sym *safe = apart(&region, &(*load)->memlet, store);
+            const char *from = (*load)->memlet.base->name, *to = store->memlet->base->name;
+            if (!sdfg_equals(safe, 1) &&
+                sdfg_assume(&region, safe, g->body,
+                            sdfg_format(g->arena, "stores to '%s' leave '%s' alone", to, from)))
+                return sdfg_format(g->arena, "a store to '%s' may change '%s'", to, from);
+        }
+    return NULL;
+}

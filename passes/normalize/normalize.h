@@ -1,0 +1,20 @@
+/* Normalisation: from states and edges to counted loops with symbolic subscripts.
+ * Each pass works on the region's body, and returns NULL or why the region must be dropped. */
+#ifndef SDFG_PASSES_NORMALIZE_H
+#define SDFG_PASSES_NORMALIZE_H
+
+#include "ir/walk.h"
+
+/* Replaces States by Ifs, Whiles and Breaks. */
+const char *sdfg_structure(sdfg *g);
+
+/* Writes addresses, bounds and tests in terms of inputs and counters, turns Whiles into Fors, loads
+ * invariants in the entry, and turns Traps into guards. Needs containers as they are lifted. */
+const char *sdfg_recover_loops(sdfg *g);
+
+/* Drops what has no effect, and joins assignments into trees. */
+const char *sdfg_simplify(sdfg *g);
+
+void sdfg_remove_dead_code(sdfg *g, sdfg_stmt *root);
+
+#endif

@@ -1,0 +1,92 @@
+#include "passes/pipeline.h"
+
+#include "passes/analysis/cost.h"
+#include "passes/interface.h"
+#include "passes/library/gemm.h"
+#include "passes/normalize/normalize.h"
+#include "passes/profit.h"
+#include "passes/schedule/schedule.h"
+
+const sdfg_pass sdfg_passes[] = {
+    {"structure", sdfg_structure, true},
+    {"recover-loops", sdfg_recover_loops, true},
+    {"simplify", sdfg_simplify, true},
+    {"find-maps", sdfg_find_maps, true},
+    {"recognize-gemms", sdfg_recognize_gemms, true},
+    {"interchange", sdfg_interchange, false},
+    {"tile", sdfg_tile, false},
+    {"promote-accumulators", sdfg_promote_accumulators, false},
+    {0},
+};
+
+static const sdfg_expander *const cpu_expanders[] = {&sdfg_packed_gemm, &sdfg_plain_gemm, NULL};
+
+const char *sdfg_run_pass(const sdfg_pass *pass, sdfg *g)
+{
+    if (pass != sdfg_passes && sdfg_has_stmt(g->body, SDFG_STATES))
+        return "the region is not yet structured";
+    const char *refusal = pass->run(g);
+    return g->failure ? g->failure : refusal;
+}
+
+static const char *run_passes(sdfg *g, bool portable)
+{
+    const char *refusal = NULL;
+    for (const sdfg_pass *pass = sdfg_passes; pass->name && !refusal; pass++)
+        if (pass->portable == portable)
+            refusal = sdfg_run_pass(pass, g);
+    return refusal;
+}
+
+static const char *make_cpu_versions(sdfg *g, const sdfg_options *options, sdfg_plan *plan,
+                                     const sdfg_sym **estimates)
+{
+    int64_t scratch_bytes = 0;
+    sdfg_gains gains = {0};
+    for (int isa = 0; isa < SDFG_ISA_COUNT; isa++) {
+        if (!options->isas[isa])
+            continue;
+        const sdfg_target *target = &sdfg_targets[isa];
+        sdfg_stmt *version = plan->cpu[isa] = sdfg_copy(g, g->body);
+        SDFG_PUSH(g->arena, g->parts, ((sdfg_part){target->name, version}));
+        sdfg_choose_vectors(g, version, target, options->force);
+        if (!estimates[SDFG_SLOT_WORK])
+            estimates[SDFG_SLOT_WORK] = sdfg_cycles(g, version);
+        sdfg_choose_threads(g, version, options->force);
+        sdfg_note_gains(version, &gains);
+        const char *refusal = sdfg_expand_all(g, version, cpu_expanders, target, &scratch_bytes);
+        if (refusal)
+            return refusal;
+    }
+    estimates[SDFG_SLOT_SCRATCH] = sdfg_int(g, scratch_bytes);
+    plan->summary = sdfg_describe_gains(g, &gains);
+    plan->flags |= sdfg_gains_need_threads(&gains) ? SDFG_SITE_THREADS_ONLY : 0;
+    return plan->summary ? NULL : "neither vectors nor threads would make it faster";
+}
+
+const char *sdfg_compile(sdfg *g, const sdfg_options *options, sdfg_plan *plan)
+{
+    *plan = (sdfg_plan){.flags = (options->force ? SDFG_SITE_FORCED : 0) |
+                                 (g->relaxed ? SDFG_SITE_RELAXED : 0)};
+    const char *refusal = run_passes(g, true);
+    refusal = refusal ? refusal : sdfg_lacks_parallelism(g);
+    if (!refusal && !options->force)
+        refusal = sdfg_not_worth_it(g);
+    if (refusal)
+        return refusal;
+    g->here = g->source;
+    if (!options->force)
+        sdfg_add_size_test(g, sdfg_large_enough(g));
+    if (options->offload && (plan->no_device = options->offload(g, &plan->device)))
+        plan->device = (sdfg_device_version){0};
+
+    const sdfg_sym *estimates[SDFG_SLOT_FIRST_INPUT] = {
+        [SDFG_SLOT_DEVICE_WORK] = plan->device.work,
+        [SDFG_SLOT_DEVICE_BYTES] = plan->device.bytes,
+        [SDFG_SLOT_DEVICE_GRIDS] = plan->device.grids};
+    refusal = run_passes(g, false);
+    refusal = refusal ? refusal : make_cpu_versions(g, options, plan, estimates);
+    if (!refusal)
+        sdfg_build_interface(g, estimates, plan);
+    return g->failure ? g->failure : refusal;
+}

@@ -1,0 +1,121 @@
+#include "passes/profit.h"
+
+#include "passes/analysis/cost.h"
+#include "passes/schedule/schedule.h"
+
+/* Entering a version and checking its guards takes about 200 cycles, and short loops leave much of
+ * their work to scalar remainders. */
+enum { MIN_TICKS = 2500 * SDFG_TICKS_PER_CYCLE };
+
+/* With less of its time in parallel loops, a region does better to leave the rest to GCC. */
+static const double min_parallel_share = 0.6;
+
+static bool is_parallel(const sdfg_stmt *stmt)
+{
+    return stmt->kind == SDFG_MAP || sdfg_is_gemm(stmt);
+}
+
+static const char *first_obstacle(const sdfg *g)
+{
+    SDFG_EACH_NESTED (stmt, g->body)
+        if (sdfg_annotation(stmt, SDFG_KEY_OBSTACLE))
+            return sdfg_annotation(stmt, SDFG_KEY_OBSTACLE);
+    return "it stores nothing";
+}
+
+const char *sdfg_lacks_parallelism(sdfg *g)
+{
+    SDFG_EACH_NESTED (stmt, g->body)
+        if (is_parallel(stmt))
+            return NULL;
+    return first_obstacle(g);
+}
+
+static double parallel_ticks(sdfg *g, const sdfg_stmt *stmt)
+{
+    double ticks = 0;
+    if (is_parallel(stmt))
+        return sdfg_ticks(g, stmt);
+    SDFG_EACH_CHILD (child, stmt)
+        ticks += parallel_ticks(g, child);
+    return sdfg_is_loop(stmt) ? ticks * sdfg_typical_trips(g, stmt) : ticks;
+}
+
+/* The work of one run of each outermost parallel loop. Repeating them does not make them larger. */
+static const sdfg_sym *parallel_work(const sdfg_scope *region, const sdfg_stmt *stmt)
+{
+    if (is_parallel(stmt))
+        return sdfg_work(region, stmt);
+    const sdfg_sym *work = sdfg_int(region->g, 0);
+    SDFG_EACH_CHILD (child, stmt)
+        work = sdfg_add(region->g, work, parallel_work(region, child));
+    return work;
+}
+
+const sdfg_sym *sdfg_large_enough(sdfg *g)
+{
+    sdfg_scope region = sdfg_scope_of(g, g->body);
+    const sdfg_sym *enough = sdfg_le(g, sdfg_int(g, MIN_TICKS), parallel_work(&region, g->body));
+    return enough ? enough : sdfg_int(g, 1);
+}
+
+/* GCC makes these a call to the C library, which runs at the speed of memory. */
+static bool only_fills_or_copies(sdfg *g, const sdfg_stmt *loop)
+{
+    SDFG_EACH_CHILD (stmt, loop) {
+        if (stmt->kind != SDFG_BLOCK || stmt->value->kind != SDFG_STORE)
+            return false;
+        const sdfg_node *value = stmt->value->inputs[0];
+        int size = sdfg_memlet_bytes(&stmt->value->memlet);
+        if (!sdfg_equals(sdfg_slope(g, stmt->value->memlet.offset, loop->var), size) ||
+            !(value->kind == SDFG_LOAD
+                  ? sdfg_equals(sdfg_slope(g, value->memlet.offset, loop->var), size)
+                  : !value->arity && (size == 1 || (value->kind == SDFG_CONSTANT && !value->bits))))
+            return false;
+    }
+    return true;
+}
+
+const char *sdfg_not_worth_it(sdfg *g)
+{
+    bool trivial = true;
+    SDFG_EACH_NESTED (stmt, g->body)
+        if (is_parallel(stmt))
+            trivial &= stmt->kind == SDFG_MAP && only_fills_or_copies(g, stmt);
+    if (trivial)
+        return "it only fills or copies memory";
+    if (parallel_ticks(g, g->body) < min_parallel_share * sdfg_ticks(g, g->body))
+        return first_obstacle(g);
+    return sdfg_equals(sdfg_large_enough(g), 0) ? "it is too small" : NULL;
+}
+
+static bool has_lanes(void *unused, const sdfg_node *node)
+{
+    (void)unused;
+    return node->type.lanes > 1;
+}
+
+void sdfg_note_gains(const sdfg_stmt *version, sdfg_gains *gains)
+{
+    SDFG_EACH_NESTED (stmt, version) {
+        gains->gemm |= sdfg_is_gemm(stmt);
+        gains->interchanged |= sdfg_annotation(stmt, SDFG_KEY_INTERCHANGED) != NULL;
+        gains->tiled |= sdfg_annotation(stmt, SDFG_KEY_TILED) != NULL;
+        gains->vectors |= sdfg_is_gemm(stmt) || sdfg_node_any(stmt->value, has_lanes, NULL);
+        gains->threads |= sdfg_is_gemm(stmt) || stmt->schedule == SDFG_THREADS;
+    }
+}
+
+bool sdfg_gains_need_threads(const sdfg_gains *gains)
+{
+    return !gains->interchanged && !gains->tiled && !gains->vectors;
+}
+
+const char *sdfg_describe_gains(sdfg *g, const sdfg_gains *gains)
+{
+    const char *list = sdfg_format(g->arena, "%s%s%s%s%s", gains->gemm ? ", gemm" : "",
+                                   gains->interchanged ? ", interchanged" : "",
+                                   gains->tiled ? ", tiled" : "", gains->threads ? ", threaded" : "",
+                                   gains->vectors ? ", vectorised" : "");
+    return *list ? list + 2 : NULL;
+}

@@ -1,0 +1,82 @@
+/* Which Map of a nest becomes lanes: each is tried, and the cheapest whole nest wins. */
+#include "passes/analysis/cost.h"
+#include "passes/analysis/effects.h"
+#include "passes/schedule/lanes.h"
+#include "passes/schedule/schedule.h"
+#include "passes/schedule/vectorize.h"
+
+/* The estimates are rough, so vectors have to win by this much. */
+static const double margin = 1.25;
+
+/* Several vectors at once hide the latency of an inner loop's sums, while they fit the registers. */
+static int copies_for(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, int lanes)
+{
+    int most_sums = 0;
+    SDFG_EACH_NESTED (loop, map) {
+        int sums = 0;
+        SDFG_EACH_CHILD (stmt, loop)
+            sums += loop->kind == SDFG_FOR && stmt->var && stmt->var->role == SDFG_MERGE;
+        most_sums = sums > most_sums ? sums : most_sums;
+    }
+    int copies = most_sums ? SDFG_MAX_COPIES : 1;
+    while (copies > 1 && (2 * copies * most_sums > target->vector_registers / 2 ||
+                          copies * lanes > sdfg_typical_trips(g, map)))
+        copies /= 2;
+    return copies;
+}
+
+static bool gathers(const sdfg_stmt *vectors)
+{
+    SDFG_EACH_NESTED (stmt, vectors)
+        if (sdfg_has_op(stmt->value, SDFG_OP_PACK))
+            return true;
+    return false;
+}
+
+static bool has_vectors(const sdfg_stmt *root)
+{
+    SDFG_EACH_NESTED (stmt, root)
+        if (stmt->schedule == SDFG_VECTOR)
+            return true;
+    return false;
+}
+
+/* Returns the ticks that remain of those of `stmt`. */
+static double choose(sdfg *g, sdfg_stmt *stmt, const sdfg_target *target, bool force)
+{
+    int lanes = stmt->kind == SDFG_MAP ? sdfg_lanes_of(g, stmt, target) : 0;
+    double trips = sdfg_is_loop(stmt) ? sdfg_typical_trips(g, stmt) : 1;
+    double ticks = sdfg_ticks(g, stmt), scalar = ticks;
+    sdfg_stmt *plain = lanes > 1 && trips >= lanes ? sdfg_copy(g, stmt) : NULL;
+    SDFG_EACH_CHILD (child, stmt) {
+        double before = sdfg_ticks(g, child);
+        ticks -= trips * (before - choose(g, child, target, force));
+    }
+    if (!plain)
+        return ticks;
+
+    /* Gathered lanes keep the processor busy enough, and more of them would thrash the cache. */
+    sdfg_stmt *single = sdfg_vectorize(g, plain, target, 1);
+    int copies = gathers(single) ? 1 : copies_for(g, plain, target, lanes);
+    sdfg_stmt *several = copies > 1 ? sdfg_vectorize(g, plain, target, copies) : NULL;
+    int step = several ? lanes * copies : lanes, whole = (int)(trips / step);
+    double here = whole * sdfg_iteration_ticks(g, several ? several : single) +
+                  (trips - (double)whole * step) / trips * scalar;
+    if (here * margin >= ticks && !(force && !has_vectors(stmt)))
+        return ticks;
+
+    sdfg_insert_before(stmt, plain);
+    sdfg_detach(stmt);
+    if (several) {
+        sdfg_commit_vectors(g, plain, several, step);
+        single = plain->parent ? sdfg_vectorize(g, plain, target, 1) : NULL;
+    }
+    if (single)
+        sdfg_commit_vectors(g, plain, single, lanes);
+    return here;
+}
+
+void sdfg_choose_vectors(sdfg *g, sdfg_stmt *root, const sdfg_target *target, bool force)
+{
+    choose(g, root, target, force);
+}

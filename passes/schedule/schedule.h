@@ -1,0 +1,36 @@
+/* Finding parallelism, and mapping it to a processor. */
+#ifndef SDFG_PASSES_SCHEDULE_H
+#define SDFG_PASSES_SCHEDULE_H
+
+#include "ir/walk.h"
+#include "passes/target.h"
+
+/* Metadata: why a For is no Map, and what was done to a loop. */
+#define SDFG_KEY_OBSTACLE "obstacle"
+#define SDFG_KEY_INTERCHANGED "interchanged"
+#define SDFG_KEY_TILED "tiled"
+
+/* Passes on the region's body. They may add guards. Each returns NULL, or why the region must be
+ * dropped. */
+
+/* Turns each For whose iterations are independent into a Map. */
+const char *sdfg_find_maps(sdfg *g);
+/* Moves the loop with the smallest strides innermost. */
+const char *sdfg_interchange(sdfg *g);
+/* Cuts loops into tiles, for the cache or to bring a Map outermost. */
+const char *sdfg_tile(sdfg *g);
+/* Keeps a location that an innermost For updates in a container. */
+const char *sdfg_promote_accumulators(sdfg *g);
+
+/* For one version's copy of the body. */
+
+/* Vectorises the Maps where that gains most; if `force`, even where it gains nothing. */
+void sdfg_choose_vectors(sdfg *g, sdfg_stmt *root, const sdfg_target *target, bool force);
+/* Spreads the outermost Maps over threads, except those around library nodes, which spread
+ * themselves; and unless `force`, those that are certainly small. */
+void sdfg_choose_threads(sdfg *g, sdfg_stmt *root, bool force);
+
+/* Whether the body of `outer` is one counted loop whose bounds do not depend on it. */
+bool sdfg_is_rectangular(const sdfg_stmt *outer);
+
+#endif

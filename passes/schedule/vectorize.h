@@ -1,0 +1,18 @@
+/* Turning the iterations of any Map into vector lanes. */
+#ifndef SDFG_PASSES_VECTORIZE_H
+#define SDFG_PASSES_VECTORIZE_H
+
+#include "ir/walk.h"
+#include "passes/target.h"
+
+/* How many iterations of the Map fit one vector; 0 if its body cannot run in lanes. */
+int sdfg_lanes_of(sdfg *g, const sdfg_stmt *map, const sdfg_target *target);
+
+/* A detached vector Map that runs as many iterations of `map` as fill whole steps
+ * of `copies` vectors. NULL if the body cannot run in lanes. */
+sdfg_stmt *sdfg_vectorize(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, int copies);
+
+/* Puts the result of sdfg_vectorize before `map`, and leaves `map` what remains, if anything. */
+void sdfg_commit_vectors(sdfg *g, sdfg_stmt *map, sdfg_stmt *vectors, int step);
+
+#endif

@@ -1,0 +1,61 @@
+/* A loop nest on its way from GIMPLE to an SDFG and back. */
+#ifndef SDFG_PLUGIN_REGION_H
+#define SDFG_PLUGIN_REGION_H
+
+#include "plugin/gcc.h"
+
+/* A container, and the GIMPLE value that it stands for. */
+struct boundary {
+    sdfg_var *var;
+    tree value;
+};
+
+/* A sum that the graph has fused with the product that is its operand 0 or 1. */
+struct fusion {
+    gassign *sum, *product;
+    int operand;
+};
+
+struct region {
+    region(class loop *nest, location_t place);
+    region(const region &) = delete;
+    ~region() { sdfg_destroy(g); }
+
+    class loop *nest; /* null for a whole function */
+    location_t place;
+    sdfg *g;
+    /* SSA names, addresses, and parts of local variables; in a helper, addresses and the positions
+     * of parameters. */
+    std::vector<boundary> inputs;
+    std::vector<boundary> outputs;
+    std::vector<edge> exits;
+    sdfg_var *exit_taken = nullptr; /* an index into `exits` if there are several */
+    sdfg_var *result = nullptr;     /* of a whole function */
+    std::vector<fusion> fusions;
+    int statements = 0;
+    bool may_access_errno = false;
+    sdfg_plan plan = {};
+};
+
+/* Fills the graph from the current function, changing nothing there. Returns null, or why not. */
+const char *lift(region &r);
+
+/* A built-in's name in the C library. */
+const char *maths_name(built_in_function code);
+
+using regions = std::vector<std::unique_ptr<region>>;
+
+/* Puts compiled regions of the current function in front of their nests. */
+void install(const regions &all);
+
+/* Keeps the current function's graph for the nests that call it, if it is a small helper. Callees
+ * are compiled first, and their GIMPLE is gone by the time that their callers are. */
+void remember_helper();
+const region *find_helper(tree function);
+void register_helper_roots(const char *plugin);
+
+/* Where GCC is free to fuse multiply-adds, the graph chooses, and the original follows suit. */
+bool choose_fusion(gassign *sum, fusion *chosen);
+void apply_fusion(const fusion &chosen);
+
+#endif
