@@ -8,7 +8,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_CXX
 AC_PROG_RANLIB
-: "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 
 dnl SDFG_MISSING(WHAT, DEBIAN-PACKAGE): everything missing is reported together, at the end.

@@ -31,7 +31,7 @@ void emitter::add(gimple *stmt)
 
 tree emitter::compute(tree_code op, tree type, tree a, tree b, tree c)
 {
-    tree result = temporary(type);
+    tree result = make_ssa_name(type);
     if (op == VIEW_CONVERT_EXPR || op == REALPART_EXPR || op == IMAGPART_EXPR)
         add(gimple_build_assign(result, build1(op, type, a)));
     else if (get_gimple_rhs_class(op) == GIMPLE_SINGLE_RHS)
@@ -43,7 +43,7 @@ tree emitter::compute(tree_code op, tree type, tree a, tree b, tree c)
 
 tree emitter::call(gcall *stmt, tree type)
 {
-    tree result = VOID_TYPE_P(type) ? nullptr : temporary(type);
+    tree result = VOID_TYPE_P(type) ? nullptr : make_ssa_name(type);
     gimple_call_set_lhs(stmt, result);
     gimple_call_set_nothrow(stmt, true);
     add(stmt);
@@ -87,6 +87,13 @@ tree emitter::allocate_words(int count)
     tree array = create_tmp_var(build_array_type_nelts(word_type(), count), "sdfg_words");
     TREE_ADDRESSABLE(array) = 1;
     return build_fold_addr_expr(array);
+}
+
+tree emitter::local(tree type)
+{
+    tree var = create_tmp_reg(type);
+    suppress_warning(var);
+    return var;
 }
 
 void emitter::jump_unless(tree test, tree label)
@@ -242,7 +249,7 @@ tree emitter::square_root(tree a)
 
 tree emitter::choose(const sdfg_node *node)
 {
-    tree result = temporary(type_of(node->type)), otherwise = new_label(), done = new_label();
+    tree result = local(type_of(node->type)), otherwise = new_label(), done = new_label();
     jump_unless(value(node->inputs[0]), otherwise);
     add(gimple_build_assign(result, value(node->inputs[1])));
     jump(done);

@@ -40,7 +40,8 @@ struct emitter {
     void jump(tree label) { add(gimple_build_goto(label)); }
     void jump_unless(tree test, tree label);
 
-    virtual tree temporary(tree type) = 0;
+    /* A new variable, for such code too. */
+    static tree local(tree type);
     virtual tree variable(const sdfg_var *var) = 0;
 
 private:

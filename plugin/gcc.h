@@ -22,6 +22,7 @@
 #include "tree-dfa.h"
 #include "tree-eh.h"
 #include "tree-into-ssa.h"
+#include "tree-ssa.h"
 #include "tree-ssa-loop.h"
 #include "gimplify.h"
 #include "fold-const.h"

@@ -58,8 +58,6 @@ struct installer : emitter {
         remove_edge(single_succ_edge(current));
     }
 
-    tree temporary(tree type) override { return make_ssa_name(type); }
-
     /* An input is fetched at its first use, so that a failed size test pays for no other. */
     tree variable(const sdfg_var *var) override
     {

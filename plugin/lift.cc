@@ -164,6 +164,9 @@ struct flow_lifter : lifter {
                                     : position < gimple_call_num_args(call)
                                         ? value(gimple_call_arg(call, position))
                                         : nullptr;
+            /* Callers promote small integers. */
+            if (from && from->type.scalar == SDFG_I32 && sdfg_size(var->type.scalar) < 4)
+                from = convert(var->type.scalar, from);
             if (!from || !sdfg_same_type(from->type, var->type))
                 return refuse("it calls a function with the wrong arguments");
             assign_output(var, from);

@@ -85,6 +85,7 @@ struct new_function : emitter {
         }
         set_options(function, g, isa);
         push_struct_function(function);
+        init_tree_ssa(cfun);
         cfun->function_end_locus = place;
     }
 
@@ -100,17 +101,10 @@ struct new_function : emitter {
         return function;
     }
 
-    tree temporary(tree type) override
-    {
-        tree var = create_tmp_reg(type);
-        suppress_warning(var);
-        return var;
-    }
-
     tree variable(const sdfg_var *var) override
     {
         tree &own = values[var];
-        return own ? own : own = temporary(type_of(var->type));
+        return own ? own : own = local(type_of(var->type));
     }
 
     void set(const sdfg_var *var, tree from) { add(gimple_build_assign(variable(var), from)); }

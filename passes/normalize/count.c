@@ -154,7 +154,8 @@ static sdfg_stmt *split_off_last_iteration(sdfg *g, sdfg_stmt *loop, const sdfg_
             }
             out = sdfg_append(out, stmt)->last;
         } else if (partial) {
-            SDFG_EACH_NESTED (step, sdfg_append(out, sdfg_copy(g, stmt)))
+            sdfg_append(out, sdfg_copy(g, stmt));
+            SDFG_EACH_NESTED (step, stmt)
                 if (step->var)
                     sdfg_bind_var(&renaming, step->var,
                                   sdfg_new_var(g, step->var->name, step->var->type,
