@@ -133,15 +133,23 @@ tree emitter::truth(tree mask)
     return compute(NE_EXPR, truth_type_for(type), mask, build_zero_cst(type));
 }
 
-tree emitter::compare(tree_code op, bool negated, tree type, tree a, tree b)
+tree emitter::compare(tree_code op, tree type, tree a, tree b)
 {
-    if (!VECTOR_TYPE_P(type)) {
-        tree test = compute(op, type, a, b);
-        return negated ? compute(BIT_NOT_EXPR, type, test) : test;
-    }
-    tree lanes[] = {build_zero_cst(type), build_all_ones_cst(type)};
+    if (!VECTOR_TYPE_P(type))
+        return compute(op, type, a, b);
     return compute(VEC_COND_EXPR, type, compute(op, truth_type_for(TREE_TYPE(a)), a, b),
-                   lanes[!negated], lanes[negated]);
+                   build_all_ones_cst(type), build_zero_cst(type));
+}
+
+/* GCC's unordered vector comparisons raise "invalid", so lanes with a NaN compare zeros instead. */
+tree emitter::compare_quietly(tree_code op, tree type, tree a, tree b)
+{
+    if (!VECTOR_TYPE_P(type))
+        return compute(BIT_NOT_EXPR, type, compute(op == LT_EXPR ? UNGE_EXPR : UNGT_EXPR, type, a, b));
+    tree ordered = compare(ORDERED_EXPR, type, a, b), floats = TREE_TYPE(a);
+    a = convert(floats, compute(BIT_AND_EXPR, type, convert(type, a), ordered));
+    b = convert(floats, compute(BIT_AND_EXPR, type, convert(type, b), ordered));
+    return compute(BIT_AND_EXPR, type, compare(op, type, a, b), ordered);
 }
 
 /* Vectors convert in the steps that processors have instructions for. */
@@ -236,15 +244,17 @@ tree emitter::square_root(tree a)
     built_in_function function = is_single(type) ? BUILT_IN_SQRTF : BUILT_IN_SQRT;
     if (!VECTOR_TYPE_P(type))
         return call(builtin_call(function, {a}), type);
+    tree root = lanewise(IFN_SQRT, function, {a});
     if (g->keeps_errno) {
         tree done = new_label(), scalar = TREE_TYPE(type);
         int lanes = TYPE_VECTOR_SUBPARTS(type).to_constant();
         tree masks = type_of(sdfg_vector(is_single(type) ? SDFG_I32 : SDFG_I64, lanes));
-        jump_unless(any(compare(UNGE_EXPR, true, masks, a, build_zero_cst(type))), done);
+        jump_unless(any(compare(UNORDERED_EXPR, masks, root, root)), done);
+        jump_unless(any(compare_quietly(LT_EXPR, masks, a, build_zero_cst(type))), done);
         call(builtin_call(function, {build_minus_one_cst(scalar)}), scalar);
         put_label(done);
     }
-    return lanewise(IFN_SQRT, function, {a});
+    return root;
 }
 
 tree emitter::choose(const sdfg_node *node)
@@ -286,12 +296,12 @@ tree emitter::tasklet(const sdfg_node *node, const std::vector<tree> &in)
     case SDFG_OP_SHR: return compute(RSHIFT_EXPR, type, a, b);
     case SDFG_OP_CHECKED_ADD: return checked(IFN_ADD_OVERFLOW, a, b);
     case SDFG_OP_CHECKED_MUL: return checked(IFN_MUL_OVERFLOW, a, b);
-    case SDFG_OP_EQ: return compare(EQ_EXPR, false, type, a, b);
-    case SDFG_OP_NE: return compare(NE_EXPR, false, type, a, b);
-    case SDFG_OP_LT: return compare(LT_EXPR, false, type, a, b);
-    case SDFG_OP_LE: return compare(LE_EXPR, false, type, a, b);
-    case SDFG_OP_QUIET_LT: return compare(UNGE_EXPR, true, type, a, b);
-    case SDFG_OP_QUIET_LE: return compare(UNGT_EXPR, true, type, a, b);
+    case SDFG_OP_EQ: return compare(EQ_EXPR, type, a, b);
+    case SDFG_OP_NE: return compare(NE_EXPR, type, a, b);
+    case SDFG_OP_LT: return compare(LT_EXPR, type, a, b);
+    case SDFG_OP_LE: return compare(LE_EXPR, type, a, b);
+    case SDFG_OP_QUIET_LT: return compare_quietly(LT_EXPR, type, a, b);
+    case SDFG_OP_QUIET_LE: return compare_quietly(LE_EXPR, type, a, b);
     case SDFG_OP_BLEND:
         return VECTOR_TYPE_P(type) ? compute(VEC_COND_EXPR, type, truth(a), b, in[2])
                                    : compute(COND_EXPR, type, a, b, in[2]);

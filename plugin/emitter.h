@@ -50,7 +50,8 @@ private:
     tree wrapping(tree_code op, tree a, tree b);
     tree checked(internal_fn op, tree a, tree b);
     tree truth(tree mask);
-    tree compare(tree_code op, bool negated, tree type, tree a, tree b);
+    tree compare(tree_code op, tree type, tree a, tree b);
+    tree compare_quietly(tree_code op, tree type, tree a, tree b);
     tree cast(sdfg_type to, sdfg_type from, tree a);
     tree piece(tree type, tree vector, int index);
     tree pack(tree type, const std::vector<tree> &lanes);

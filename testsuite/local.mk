@@ -12,13 +12,9 @@ AM_RUNTESTFLAGS = --srcdir $(abs_srcdir)/testsuite 'SDFG_CC=$(CC)' 'SDFG_PYTHON=
 
 COMPARE_FLAGS = --build . --cc '$(CC)' $(CHECKFLAGS)
 
-.PHONY: check-generated check-csmith check-torture
+.PHONY: check-generated
 check-generated: all $(check_PROGRAMS)
 	$(PYTHON) -B $(srcdir)/testsuite/generator/check_generated.py $(COMPARE_FLAGS)
-check-csmith: all
-	$(PYTHON) -B $(srcdir)/testsuite/generator/check_csmith.py $(COMPARE_FLAGS)
-check-torture: all
-	$(PYTHON) -B $(srcdir)/testsuite/generator/check_torture.py $(COMPARE_FLAGS)
 
 .PHONY: clean-testsuite
 clean-local: clean-testsuite
@@ -26,4 +22,4 @@ clean-testsuite:
 	rm -rf test-output
 
 EXTRA_DIST += testsuite/config testsuite/generator testsuite/gpu testsuite/hazards testsuite/lib \
-	testsuite/plugin testsuite/unit.exp testsuite/workloads.exp
+	testsuite/plugin testsuite/sdfg.dg

@@ -24,8 +24,8 @@ SANITIZE = ["-fsanitize=undefined,address,float-cast-overflow", "-fno-sanitize-r
 CPU_WORK, CUDA_WORK = 300_000, 20_000
 
 # A line of the profile, for a region that ran on the GPU or as any version of its own.
-RAN_ON_GPU = re.compile(r"@GPU@", re.MULTILINE)
-RAN_ON_CPU = re.compile(r"@CPU@", re.MULTILINE)
+RAN_ON_GPU = re.compile(r"^sdfg: .* calls?,.* cuda\b", re.MULTILINE)
+RAN_ON_CPU = re.compile(r"^sdfg: .* calls?, (generic|avx2|avx512) ", re.MULTILINE)
 
 
 @dataclass
