@@ -13,7 +13,7 @@ noinst_LIBRARIES = libsdfg-core.a
 libsdfg_core_a_SOURCES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = COPYING COPYING.RUNTIME docs setup.sh
+EXTRA_DIST = COPYING COPYING.RUNTIME README.md build-support docs setup.sh
 
 # Programs and scripts that print PASS, FAIL and UNSUPPORTED lines: see docs/testing.md.
 UNIT_TESTS =

@@ -54,7 +54,7 @@ tree emitter::convert(tree type, tree from)
 {
     if (useless_type_conversion_p(type, TREE_TYPE(from)))
         return from;
-    tree_code op = VECTOR_TYPE_P(type) ? VIEW_CONVERT_EXPR : NOP_EXPR;
+    tree_code op = VECTOR_TYPE_P(type) || VECTOR_TYPE_P(TREE_TYPE(from)) ? VIEW_CONVERT_EXPR : NOP_EXPR;
     tree folded = CONSTANT_CLASS_P(from) ? fold_unary(op, type, from) : nullptr;
     if (folded && CONSTANT_CLASS_P(folded))
         return TREE_OVERFLOW(folded) ? drop_tree_overflow(folded) : folded;
