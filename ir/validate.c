@@ -104,6 +104,9 @@ static bool library_fits(const sdfg_node *node)
     const sdfg_attribute *parts = node->attributes;
     if (node->opcode == SDFG_LIB_CMATH)
         return is_value(node->type) && node->type.lanes == 1;
+    if (node->opcode == SDFG_LIB_PREFETCH)
+        return node->type.scalar == SDFG_VOID && node->arity == 1 &&
+               node->inputs[0]->type.scalar == SDFG_PTR;
     if (node->opcode == SDFG_LIB_GEMM) {
         sdfg_type sum = parts[SDFG_GEMM_SUM].var->type;
         return node->type.scalar == SDFG_VOID && parts[SDFG_GEMM_RESULT].node->kind == SDFG_STORE &&

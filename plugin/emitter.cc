@@ -371,6 +371,8 @@ tree emitter::value(const sdfg_node *node)
     case SDFG_STORE: return access(node->memlet, in[0]);
     case SDFG_TASKLET: return tasklet(node, in);
     case SDFG_LIBRARY:
+        if (node->opcode == SDFG_LIB_PREFETCH)
+            return call(builtin_call(BUILT_IN_PREFETCH, in), void_type_node);
         return call(builtin_call(maths_function(node->attributes[SDFG_CMATH_FUNCTION].text), in),
                     type_of(node->type));
     }

@@ -31,6 +31,8 @@ static void set_options(tree function, const sdfg *g, sdfg_isa isa)
     options.x_flag_unswitch_loops = options.x_flag_cunroll_grow_size = 1;
     options.x_flag_tree_loop_vectorize = options.x_flag_tree_loop_distribute_patterns = 0;
     options.x_flag_tree_loop_distribution = options.x_flag_tree_parallelize_loops = 0;
+    /* With larger regions, a tile of sums that fills the registers spills. */
+    options.x_flag_ira_region = IRA_REGION_ALL;
     if (!g->relaxed)
         options.x_flag_fp_contract_mode = FP_CONTRACT_OFF;
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&options, &given);

@@ -20,8 +20,9 @@ enum {
     PANEL_ROWS = 6,
     REGISTERS_PER_VECTOR = 8,
     BLOCK_STEPS = 128,
-    /* Of one row of a block. Times the steps, it is most of the smallest second cache in use. */
-    BLOCK_ROW_BYTES = 2048,
+    /* The width of a block. Packed, it is half of the second cache of the smaller processors that
+     * have such vectors. */
+    BLOCK_VECTORS = 64,
     /* Enough rows to make packing `right` negligible. */
     TASK_PANELS = 96,
     /* Keeps the rows of sums out of each other's cache sets. */
@@ -207,10 +208,33 @@ static const sdfg_node *keep(const product *p, sdfg_stmt *parent, const char *na
     return sdfg_read(p->g, var);
 }
 
+/* Each tile fetches a few steps of the next panel's `left`, which would stall its packing. */
+static void prefetch_left(const product *p, sdfg_stmt *at, const sdfg_sym *tile)
+{
+    sdfg *g = p->g;
+    const sdfg_attribute *parts = p->gemm->attributes;
+    int steps = BLOCK_STEPS * p->tile_columns / p->block_columns;
+    sdfg_accesses all = {0};
+    sdfg_add_accesses(g, &all, NULL, parts[SDFG_GEMM_LEFT].node);
+    SDFG_EACH (access, all) {
+        const sdfg_memlet *memlet = access->memlet;
+        bool by_rows = sdfg_stride_ticks(g, memlet, parts[SDFG_GEMM_STEP].var) <=
+                       sdfg_stride_ticks(g, memlet, parts[SDFG_GEMM_ROW].var);
+        for (int i = 0; i < (by_rows ? PANEL_ROWS : steps); i++) {
+            const sdfg_sym *row = sdfg_plus(g, p->first_row, 2 * PANEL_ROWS - 1 - (by_rows ? i : 0));
+            const sdfg_sym *step = scaled(p, tile, steps, sdfg_plus(g, p->first_step, by_rows ? 0 : i));
+            const sdfg_sym *address = sdfg_replace(g, sdfg_address(g, memlet), parts[SDFG_GEMM_ROW].var, row);
+            const sdfg_node *line = sdfg_symbolic(g, SDFG_PTR, sdfg_replace(g, address, parts[SDFG_GEMM_STEP].var, step));
+            sdfg_append(at, sdfg_block(g, sdfg_library(g, SDFG_LIB_PREFETCH, sdfg_one(SDFG_VOID), 1, &line, NULL)));
+        }
+    }
+}
+
 static void multiply_panel(const product *p, sdfg_stmt *at)
 {
     sdfg *g = p->g;
     const sdfg_sym *tile = enter(p, &at, SDFG_FOR, "tile", p->tiles);
+    prefetch_left(p, at, tile);
     const sdfg_sym *lane = enter(p, &at, SDFG_MAP, "column", number(p, p->tile_columns));
     const sdfg_sym *column = scaled(p, tile, p->tile_columns, lane);
     const sdfg_node *sums[PANEL_ROWS];
@@ -331,8 +355,8 @@ static const char *expand(sdfg_expansion *expansion)
                  .gemm = expansion->node,
                  .target = target,
                  .tile_vectors = target->vector_registers / REGISTERS_PER_VECTOR,
-                 .block_columns = BLOCK_ROW_BYTES / widest,
-                 .sums_stride = (BLOCK_ROW_BYTES + ROW_SKEW_BYTES) / widest,
+                 .block_columns = BLOCK_VECTORS * target->vector_bytes / widest,
+                 .sums_stride = (BLOCK_VECTORS * target->vector_bytes + ROW_SKEW_BYTES) / widest,
                  .rows = parts[SDFG_GEMM_ROWS].sym,
                  .columns = parts[SDFG_GEMM_COLUMNS].sym,
                  .steps = parts[SDFG_GEMM_STEPS].sym};
