@@ -1,8 +1,9 @@
 # `make check` runs DejaGnu; docs/testing.md describes each kind of test.
 
 include testsuite/core/local.mk
-include testsuite/runtime/local.mk
 include testsuite/cuda-driver/local.mk
+
+UNIT_TESTS += testsuite/scripts/builds.sh testsuite/scripts/dumps.sh testsuite/scripts/runtime.sh
 
 # The optimisation levels at which the hazards and workloads are built.
 TEST_LEVELS = -O2
@@ -22,4 +23,4 @@ clean-testsuite:
 	rm -rf test-output
 
 EXTRA_DIST += testsuite/config testsuite/generator testsuite/gpu testsuite/hazards testsuite/lib \
-	testsuite/plugin testsuite/sdfg.dg
+	testsuite/plugin testsuite/scripts testsuite/sdfg.dg

@@ -1,1 +1,0 @@
-# Tests of the CPU runtime and the loader, on hand-written sites.
