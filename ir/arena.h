@@ -34,7 +34,7 @@ void *sdfg_grow(sdfg_arena *arena, void *items, int count, int *room, size_t ite
 
 /* `item` points at each item in turn. */
 #define SDFG_EACH(item, list)                                                                      \
-    for (__typeof__(*(list).items) *item = (list).items;                                         \
+    for (__typeof__(*(list).items) *item = (list).items;                                           \
          item && item < (list).items + (list).count; item++)
 
 #endif

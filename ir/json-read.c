@@ -208,7 +208,8 @@ static const sdfg_node *read_node(reader *r, place at);
 
 static void read_library(reader *r, place at, sdfg_node *shape)
 {
-    CHOOSE(shape->opcode, r, field(&at, "name"), SDFG_LIB_COUNT, sdfg_libraries[shape->opcode].name);
+    CHOOSE(shape->opcode, r, field(&at, "name"), SDFG_LIB_COUNT,
+           sdfg_libraries[shape->opcode].name);
     const sdfg_library_info *info = &sdfg_libraries[shape->opcode];
     expect(r, field(&at, "dialect"), !strcmp(text(r, field(&at, "dialect")), info->dialect),
            info->dialect);
@@ -240,7 +241,8 @@ static const sdfg_node *read_node(reader *r, place at)
 {
     sdfg_node shape = {.type = read_type(r, &at)};
     place list = field(&at, "inputs");
-    CHOOSE(shape.kind, r, field(&at, "kind"), SDFG_NODE_KIND_COUNT, sdfg_node_kind_name(shape.kind));
+    CHOOSE(shape.kind, r, field(&at, "kind"), SDFG_NODE_KIND_COUNT,
+           sdfg_node_kind_name(shape.kind));
     shape.arity = (int)length_if_any(r, list);
     const sdfg_node **inputs = SDFG_NEW(r->g->arena, const sdfg_node *, shape.arity);
     for (int i = 0; i < shape.arity; i++)
@@ -292,7 +294,8 @@ static sdfg_stmt *read_stmt(reader *r, place at)
     stmt->begin = sym_if_any(r, field(&at, "begin"));
     stmt->end = sym_if_any(r, field(&at, "end"));
     if (schedule.json)
-        CHOOSE(stmt->schedule, r, schedule, SDFG_SCHEDULE_COUNT, sdfg_schedule_name(stmt->schedule));
+        CHOOSE(stmt->schedule, r, schedule, SDFG_SCHEDULE_COUNT,
+               sdfg_schedule_name(stmt->schedule));
     stmt->label = label.json ? (int)number(r, label, 0, MAX_LABEL, "a label below 2^20") : 0;
     stmt->reason = reason.json ? text(r, reason) : NULL;
     stmt->value = value.json ? read_node(r, value) : NULL;

@@ -78,7 +78,8 @@ static json_t *write_syms(sym_use *uses, int count)
             size_t number = json_array_size(all);
             json_integer_set(uses[id].number, (json_int_t)number);
             json_decref(uses[id].number);
-            json_array_append(all, json_array_get(backwards, json_array_size(backwards) - 1 - number));
+            json_array_append(all,
+                              json_array_get(backwards, json_array_size(backwards) - 1 - number));
         }
     json_decref(backwards);
     return all;
@@ -118,16 +119,15 @@ static json_t *write_node(sym_use *uses, const sdfg_node *node)
     json_t *inputs = json_array();
     for (int i = 0; i < node->arity; i++)
         json_array_append_new(inputs, write_node(uses, node->inputs[i]));
-    return json_pack(
-        "{si ss ss so* so* so* so* so* ss* so* so*}", "id", node->id, "kind",
-        sdfg_node_kind_name(node->kind), "type", sdfg_scalar_name(node->type.scalar), "lanes",
-        number_unless(node->type.lanes, 1), "bits",
-        node->kind == SDFG_CONSTANT ? wide_number((int64_t)node->bits) : NULL, "sym",
-        sym_reference(uses, node->sym), "container", var_reference(node->var), "memlet",
-        node->memlet.base ? write_memlet(uses, &node->memlet) : NULL, "op",
-        node->kind == SDFG_TASKLET ? sdfg_ops[node->op].name : NULL, "library",
-        node->kind == SDFG_LIBRARY ? write_attributes(uses, node) : NULL, "inputs",
-        unless_empty(inputs));
+    return json_pack("{si ss ss so* so* so* so* so* ss* so* so*}", "id", node->id, "kind",
+                     sdfg_node_kind_name(node->kind), "type", sdfg_scalar_name(node->type.scalar),
+                     "lanes", number_unless(node->type.lanes, 1), "bits",
+                     node->kind == SDFG_CONSTANT ? wide_number((int64_t)node->bits) : NULL, "sym",
+                     sym_reference(uses, node->sym), "container", var_reference(node->var),
+                     "memlet", node->memlet.base ? write_memlet(uses, &node->memlet) : NULL, "op",
+                     node->kind == SDFG_TASKLET ? sdfg_ops[node->op].name : NULL, "library",
+                     node->kind == SDFG_LIBRARY ? write_attributes(uses, node) : NULL, "inputs",
+                     unless_empty(inputs));
 }
 
 static json_t *write_stmt(sym_use *uses, const sdfg_stmt *stmt)
@@ -171,12 +171,12 @@ bool sdfg_write_json(FILE *out, const sdfg *g)
             parts, json_pack("{ss so}", "name", part->name, "body", write_stmt(uses, part->body)));
     json_t *entry = write_stmt(uses, g->entry), *check = write_stmt(uses, g->check);
     json_t *body = write_stmt(uses, g->body);
-    json_t *all = json_pack(
-        "{ss si ss ss si si sb sb so so so so so so so}", "format", "sdfg", "version",
-        SDFG_JSON_VERSION, "function", g->function, "file", g->file, "line", g->source.line,
-        "column", g->source.column, "relaxed", g->relaxed, "keeps_errno", g->keeps_errno,
-        "containers", vars, "syms", write_syms(uses, g->sym_count), "guards", guards, "entry", entry,
-        "check", check, "body", body, "parts", parts);
+    json_t *all =
+        json_pack("{ss si ss ss si si sb sb so so so so so so so}", "format", "sdfg", "version",
+                  SDFG_JSON_VERSION, "function", g->function, "file", g->file, "line",
+                  g->source.line, "column", g->source.column, "relaxed", g->relaxed, "keeps_errno",
+                  g->keeps_errno, "containers", vars, "syms", write_syms(uses, g->sym_count),
+                  "guards", guards, "entry", entry, "check", check, "body", body, "parts", parts);
     /* Packing fails only for a file name that is not UTF-8. */
     errno = EILSEQ;
     bool written = all && json_dumpf(all, out, JSON_COMPACT) == 0 && fputc('\n', out) != EOF;

@@ -18,8 +18,8 @@ const sdfg_library_info sdfg_libraries[] = {
 
 const char *sdfg_node_kind_name(sdfg_node_kind kind)
 {
-    static const char *const names[SDFG_NODE_KIND_COUNT] = {"constant", "symbolic", "read", "load",
-                                                            "store", "tasklet", "library"};
+    static const char *const names[SDFG_NODE_KIND_COUNT] = {
+        "constant", "symbolic", "read", "load", "store", "tasklet", "library"};
     return names[kind];
 }
 

@@ -196,7 +196,8 @@ static const char *stmt_fault(const sdfg_stmt *stmt)
     if (stmt->schedule || stmt->begin || stmt->end || (stmt->var && stmt->kind != SDFG_ASSIGN))
         return "it has a field of another kind of statement";
     switch (stmt->kind) {
-    case SDFG_BLOCK: return has_value(stmt, SDFG_VOID) ? NULL : "a block needs a node with no value";
+    case SDFG_BLOCK:
+        return has_value(stmt, SDFG_VOID) ? NULL : "a block needs a node with no value";
     case SDFG_ASSIGN:
         return stmt->var && stmt->value && stmt->var->role != SDFG_COUNTER &&
                        sdfg_same_type(stmt->var->type, stmt->value->type)
@@ -210,7 +211,8 @@ static const char *stmt_fault(const sdfg_stmt *stmt)
     case SDFG_BREAK: return loop && loop->kind == SDFG_WHILE ? NULL : "a break needs a While";
     case SDFG_TRAP: return stmt->reason ? NULL : "a trap needs a reason";
     case SDFG_STATES: return stmt->first ? NULL : "States need a first state";
-    case SDFG_EDGE: return edge_has_target(stmt) ? NULL : "an edge must come last, and name a state";
+    case SDFG_EDGE:
+        return edge_has_target(stmt) ? NULL : "an edge must come last, and name a state";
     default: return NULL;
     }
 }

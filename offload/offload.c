@@ -3,8 +3,8 @@
 #include "offload/offload.h"
 
 #include "offload/source.h"
-#include "passes/analysis/cost.h"
 #include "passes/analysis/access.h"
+#include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
 #include "passes/library/gemm.h"
 
@@ -47,7 +47,8 @@ static const char *obstacle(const sdfg_stmt *stmt, bool in_kernel)
     return found;
 }
 
-/* The Map that follows nothing but assignments in `outer`, if its bounds are fixed in the kernel. */
+/* The Map that follows nothing but assignments in `outer`, if its bounds are fixed in the kernel.
+ */
 static sdfg_stmt *next_level(const sdfg_scope *kernel, const sdfg_stmt *outer)
 {
     SDFG_EACH_CHILD (stmt, outer)
@@ -94,8 +95,10 @@ static void add_estimates(mapper *m, const sdfg_stmt *top, sdfg_stmt *const *axe
     for (int axis = 0; axis < count; axis++)
         threads = sdfg_mul(g, threads, most_trips(m, axes[axis]));
     const sdfg_sym *idle = sdfg_ceildiv(g, sdfg_int(g, BUSY_THREADS), threads);
-    const sdfg_sym *work = sdfg_floordiv(g, sdfg_work(&m->region, top), sdfg_int(g, TICKS_PER_OPERATION));
-    m->version->work = sdfg_add(g, m->version->work, sdfg_mul(g, sdfg_mul(g, work, idle), launches));
+    const sdfg_sym *work =
+        sdfg_floordiv(g, sdfg_work(&m->region, top), sdfg_int(g, TICKS_PER_OPERATION));
+    m->version->work =
+        sdfg_add(g, m->version->work, sdfg_mul(g, sdfg_mul(g, work, idle), launches));
     m->version->grids = sdfg_add(g, m->version->grids, launches);
 }
 
@@ -109,7 +112,8 @@ static void launch(mapper *m, sdfg_stmt *top)
     const sdfg_sym *one = sdfg_int(g, 1), *arguments[1 + 2 * AXES] = {sdfg_int(g, m->kernels)};
     for (int axis = 0; axis < AXES; axis++) {
         const sdfg_sym *size = arguments[1 + AXES + axis] = sdfg_int(g, block[axis]);
-        const sdfg_sym *blocks = axis < count ? sdfg_ceildiv(g, sdfg_trips(g, axes[axis]), size) : one;
+        const sdfg_sym *blocks =
+            axis < count ? sdfg_ceildiv(g, sdfg_trips(g, axes[axis]), size) : one;
         arguments[1 + axis] = sdfg_min(g, sdfg_max(g, blocks, one), sdfg_int(g, MAX_GRID));
     }
     add_estimates(m, top, axes, count);
@@ -120,7 +124,8 @@ static void launch(mapper *m, sdfg_stmt *top)
         if (sdfg_in(&used, *var) && !sdfg_in(&written, *var))
             SDFG_PUSH(g->arena, scalars, *var);
     g->here = top->source;
-    sdfg_insert_before(top, sdfg_request(g, SDFG_LIB_DEVICE_LAUNCH, 1 + 2 * AXES, arguments, scalars));
+    sdfg_insert_before(top,
+                       sdfg_request(g, SDFG_LIB_DEVICE_LAUNCH, 1 + 2 * AXES, arguments, scalars));
 
     sdfg_stmt *kernel = sdfg_new_stmt(g, SDFG_SEQUENCE);
     sdfg_append(kernel, top);

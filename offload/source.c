@@ -153,14 +153,16 @@ static void print_node(const printer *p, const sdfg_node *node)
 
 static bool passes_on(const sdfg_node *node, const sdfg_var *var)
 {
-    bool arithmetic = node->kind == SDFG_TASKLET && (node->op <= SDFG_OP_MUL || node->op == SDFG_OP_FMA);
+    bool arithmetic =
+        node->kind == SDFG_TASKLET && (node->op <= SDFG_OP_MUL || node->op == SDFG_OP_FMA);
     for (int i = 0; arithmetic && i < node->arity; i++)
         if (passes_on(node->inputs[i], var))
             return true;
     return node->var == var;
 }
 
-/* Whether the statement is a loop's only change to a sum, which then needs no test until the end. */
+/* Whether the statement is a loop's only change to a sum, which then needs no test until the end.
+ */
 static bool accumulates(const printer *p, const sdfg_stmt *stmt)
 {
     return p->tests && stmt->kind == SDFG_ASSIGN && stmt->parent->kind == SDFG_FOR &&

@@ -49,8 +49,7 @@ sdfg_stmt *sdfg_request(sdfg *g, sdfg_opcode opcode, int count, const sdfg_sym *
     return sdfg_block(g, sdfg_library(g, opcode, sdfg_one(SDFG_VOID), count, arguments, NULL));
 }
 
-static const condition *under(planner *p, const condition *outer, const sdfg_node *test,
-                              bool holds)
+static const condition *under(planner *p, const condition *outer, const sdfg_node *test, bool holds)
 {
     if (outer == &unknown || sdfg_node_varies(&p->region, test) || sdfg_node_has(test, SDFG_LOAD) ||
         sdfg_has_op(test, SDFG_OP_DIV) || sdfg_has_op(test, SDFG_OP_MOD) ||
@@ -158,8 +157,9 @@ static const sdfg_sym *copy_box(sdfg *g, const box *b, sdfg_stmt *into)
         if (!sdfg_equals(b->strides[d], 0))
             bytes = sdfg_mul(g, bytes, sdfg_max(g, b->counts[d], zero));
     }
-    sdfg_stmt *copy = sdfg_request(g, b->writes ? SDFG_LIB_DEVICE_COPY_OUT : SDFG_LIB_DEVICE_COPY_IN,
-                                   2 + 2 * b->rank, arguments, (sdfg_vars){0});
+    sdfg_stmt *copy =
+        sdfg_request(g, b->writes ? SDFG_LIB_DEVICE_COPY_OUT : SDFG_LIB_DEVICE_COPY_IN,
+                     2 + 2 * b->rank, arguments, (sdfg_vars){0});
     for (const condition *when = b->when; when; when = when->outer)
         copy = sdfg_when(g, when->test, copy);
     sdfg_append(into, copy);
@@ -178,7 +178,8 @@ static const char *map_base(planner *p, const sdfg_accesses *all, sdfg_var *base
             first = false;
         }
     const sdfg_sym *start = sdfg_symbol(g, base);
-    const sdfg_sym *arguments[] = {start, sdfg_add(g, start, span.first), sdfg_add(g, start, span.end)};
+    const sdfg_sym *arguments[] = {start, sdfg_add(g, start, span.first),
+                                   sdfg_add(g, start, span.end)};
     if (!arguments[1] || !arguments[2])
         return sdfg_format(g->arena, "the extent of '%s' is not known", base->name);
     sdfg_append(into, sdfg_request(g, SDFG_LIB_DEVICE_MAP, 3, arguments, (sdfg_vars){0}));
@@ -206,8 +207,8 @@ const char *sdfg_plan_transfers(sdfg *g, const sdfg_stmt *body, sdfg_transfers *
         box b = p.boxes.items[i];
         for (int j = 0; j < i && !trim(g, &b, &p.boxes.items[j]); j++)
             continue;
-        transfers->bytes = sdfg_add(g, transfers->bytes,
-                                    copy_box(g, &b, b.writes ? transfers->after : transfers->before));
+        transfers->bytes = sdfg_add(
+            g, transfers->bytes, copy_box(g, &b, b.writes ? transfers->after : transfers->before));
     }
     return p.refusal;
 }

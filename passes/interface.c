@@ -12,7 +12,8 @@ void sdfg_add_size_test(sdfg *g, const sdfg_sym *condition)
         if (stmt->var && sdfg_mentions(condition, stmt->var))
             after = stmt;
     /* An estimate that overflows does no harm, so it is not checked. */
-    sdfg_stmt *test = sdfg_when(g, sdfg_compute_as(g, SDFG_BOOL, sdfg_not(g, condition), false), sdfg_return(g, 0));
+    sdfg_stmt *test = sdfg_when(g, sdfg_compute_as(g, SDFG_BOOL, sdfg_not(g, condition), false),
+                                sdfg_return(g, 0));
     if (after)
         sdfg_insert_after(after, test);
     else
@@ -80,7 +81,8 @@ void sdfg_build_interface(sdfg *g, const sdfg_sym *const *estimates, sdfg_plan *
     plan->slot_count = SDFG_SLOT_FIRST_INPUT;
     SDFG_EACH (each, g->vars) {
         sdfg_var *var = *each;
-        if (var->role == SDFG_INPUT ? sdfg_in(&used, var) : var->role == SDFG_OUTPUT && var->slot < 0)
+        if (var->role == SDFG_INPUT ? sdfg_in(&used, var)
+                                    : var->role == SDFG_OUTPUT && var->slot < 0)
             var->slot = plan->slot_count++;
     }
     finish_entry(g, &used);

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     sdfg_stmt *cpu[SDFG_ISA_COUNT]; /* each is one of the parts, or NULL */
     sdfg_device_version device;     /* zeroed if there is none */
-    const char *no_device; /* if so, why */
+    const char *no_device;          /* if so, why */
     int slot_count;
     int64_t flags;       /* of the site */
     const char *guards;  /* what each assumes, one per line, as the check numbers them */
@@ -37,9 +37,9 @@ typedef struct {
  * slot for each input and output that is used; or else why the nest is better left alone. */
 const char *sdfg_compile(sdfg *g, const sdfg_options *options, sdfg_plan *plan);
 
-/* The steps of sdfg_compile that turn the body into an equivalent body, in order. The device version
- * is made from the body as the last one that is `portable` leaves it. Each returns
- * NULL, or why the region must be dropped. The list ends with a NULL name. */
+/* The steps of sdfg_compile that turn the body into an equivalent body, in order. The device
+ * version is made from the body as the last one that is `portable` leaves it. Each returns NULL, or
+ * why the region must be dropped. The list ends with a NULL name. */
 typedef struct {
     const char *name;
     const char *(*run)(sdfg *g);

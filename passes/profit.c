@@ -113,9 +113,9 @@ bool sdfg_gains_need_threads(const sdfg_gains *gains)
 
 const char *sdfg_describe_gains(sdfg *g, const sdfg_gains *gains)
 {
-    const char *list = sdfg_format(g->arena, "%s%s%s%s%s", gains->gemm ? ", gemm" : "",
-                                   gains->interchanged ? ", interchanged" : "",
-                                   gains->tiled ? ", tiled" : "", gains->threads ? ", threaded" : "",
-                                   gains->vectors ? ", vectorised" : "");
+    const char *list =
+        sdfg_format(g->arena, "%s%s%s%s%s", gains->gemm ? ", gemm" : "",
+                    gains->interchanged ? ", interchanged" : "", gains->tiled ? ", tiled" : "",
+                    gains->threads ? ", threaded" : "", gains->vectors ? ", vectorised" : "");
     return *list ? list + 2 : NULL;
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     bool force;
-    const char *dump; /* a folder, or NULL */
+    const char *dump;          /* a folder, or NULL */
     bool isas[SDFG_ISA_COUNT]; /* all false unless one was asked for */
 } sdfg_arguments;
 

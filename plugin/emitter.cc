@@ -54,7 +54,8 @@ tree emitter::convert(tree type, tree from)
 {
     if (useless_type_conversion_p(type, TREE_TYPE(from)))
         return from;
-    tree_code op = VECTOR_TYPE_P(type) || VECTOR_TYPE_P(TREE_TYPE(from)) ? VIEW_CONVERT_EXPR : NOP_EXPR;
+    tree_code op =
+        VECTOR_TYPE_P(type) || VECTOR_TYPE_P(TREE_TYPE(from)) ? VIEW_CONVERT_EXPR : NOP_EXPR;
     tree folded = CONSTANT_CLASS_P(from) ? fold_unary(op, type, from) : nullptr;
     if (folded && CONSTANT_CLASS_P(folded))
         return TREE_OVERFLOW(folded) ? drop_tree_overflow(folded) : folded;
@@ -145,7 +146,8 @@ tree emitter::compare(tree_code op, tree type, tree a, tree b)
 tree emitter::compare_quietly(tree_code op, tree type, tree a, tree b)
 {
     if (!VECTOR_TYPE_P(type))
-        return compute(BIT_NOT_EXPR, type, compute(op == LT_EXPR ? UNGE_EXPR : UNGT_EXPR, type, a, b));
+        return compute(BIT_NOT_EXPR, type,
+                       compute(op == LT_EXPR ? UNGE_EXPR : UNGT_EXPR, type, a, b));
     tree ordered = compare(ORDERED_EXPR, type, a, b), floats = TREE_TYPE(a);
     a = convert(floats, compute(BIT_AND_EXPR, type, convert(type, a), ordered));
     b = convert(floats, compute(BIT_AND_EXPR, type, convert(type, b), ordered));
@@ -178,8 +180,9 @@ tree emitter::cast(sdfg_type to, sdfg_type from, tree a)
 tree emitter::piece(tree type, tree vector, int index)
 {
     tree bits = TYPE_SIZE(type);
-    return compute(BIT_FIELD_REF, type,
-                   build3(BIT_FIELD_REF, type, vector, bits, bitsize_int(index * tree_to_shwi(bits))));
+    return compute(
+        BIT_FIELD_REF, type,
+        build3(BIT_FIELD_REF, type, vector, bits, bitsize_int(index * tree_to_shwi(bits))));
 }
 
 tree emitter::pack(tree type, const std::vector<tree> &lanes)
@@ -283,7 +286,8 @@ tree emitter::tasklet(const sdfg_node *node, const std::vector<tree> &in)
     case SDFG_OP_ABS:
         if (floats)
             return compute(ABS_EXPR, type, a);
-        return TYPE_UNSIGNED(type) ? a : convert(type, compute(ABSU_EXPR, unsigned_type_for(type), a));
+        return TYPE_UNSIGNED(type) ? a
+                                   : convert(type, compute(ABSU_EXPR, unsigned_type_for(type), a));
     case SDFG_OP_MIN: return compute(MIN_EXPR, type, a, b);
     case SDFG_OP_MAX: return compute(MAX_EXPR, type, a, b);
     case SDFG_OP_SQRT: return square_root(a);
@@ -323,12 +327,16 @@ tree emitter::access(const sdfg_memlet &memlet, tree stored)
     int64_t fixed = memlet.predicate ? 0 : sdfg_constant_term(memlet.offset);
     const sdfg_sym *rest = sdfg_plus(g, memlet.offset, -fixed);
     if (!sdfg_equals(rest, 0))
-        address = compute(POINTER_PLUS_EXPR, ptr_type_node, address, convert(sizetype, value(rest)));
+        address =
+            compute(POINTER_PLUS_EXPR, ptr_type_node, address, convert(sizetype, value(rest)));
     if (memlet.predicate) {
         tree alignment = any_memory(memlet.alignment * BITS_PER_UNIT);
         tree mask = truth(variable(memlet.predicate));
-        return stored ? call(gimple_build_call_internal(IFN_MASK_STORE, 4, address, alignment, mask, stored), void_type_node)
-                      : call(gimple_build_call_internal(IFN_MASK_LOAD, 3, address, alignment, mask), type);
+        return stored ? call(gimple_build_call_internal(IFN_MASK_STORE, 4, address, alignment, mask,
+                                                        stored),
+                             void_type_node)
+                      : call(gimple_build_call_internal(IFN_MASK_LOAD, 3, address, alignment, mask),
+                             type);
     }
     tree bytes = memory(type, address, fixed, memlet.alignment);
     if (!stored)

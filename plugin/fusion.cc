@@ -3,8 +3,8 @@
 
 static bool is_sum(const gimple *stmt)
 {
-    return is_gimple_assign(stmt) &&
-           (gimple_assign_rhs_code(stmt) == PLUS_EXPR || gimple_assign_rhs_code(stmt) == MINUS_EXPR);
+    return is_gimple_assign(stmt) && (gimple_assign_rhs_code(stmt) == PLUS_EXPR ||
+                                      gimple_assign_rhs_code(stmt) == MINUS_EXPR);
 }
 
 /* Every sum with a product of its own loop is fused, which leaves GCC none to choose. */

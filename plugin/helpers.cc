@@ -29,7 +29,8 @@ static tree position_of(tree name)
 void remember_helper()
 {
     cgraph_node *node = cgraph_node::get(cfun->decl);
-    /* An interposable function may not be the one that runs; noipa makes a function count as one. */
+    /* An interposable function may not be the one that runs; noipa makes a function count as one.
+     */
     if (!node->callers || node->get_availability() < AVAIL_AVAILABLE ||
         n_basic_blocks_for_fn(cfun) > max_helper_statements)
         return;

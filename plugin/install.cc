@@ -17,15 +17,18 @@ static tree make_site(const region &r)
     std::vector<tree> words(sizeof(sdfg_site) / sizeof(int64_t), null_pointer_node);
 #define FIELD(name) offsetof(sdfg_site, name) / sizeof(int64_t)
     words[FIELD(runtime)] = text(runtime_path());
-    words[FIELD(where)] = text(sdfg_format(r.g->arena, "%s:%d", remap_macro_filename(r.g->file), r.g->source.line));
+    words[FIELD(where)] =
+        text(sdfg_format(r.g->arena, "%s:%d", remap_macro_filename(r.g->file), r.g->source.line));
     words[FIELD(flags)] = build_int_cst(ptr_type_node, plan.flags);
     words[FIELD(check)] = build_fold_addr_expr(lower_check(r));
     words[FIELD(guards)] = text(plan.guards);
     for (int isa = 0; isa < SDFG_ISA_COUNT; isa++)
         if (plan.cpu[isa])
-            words[FIELD(cpu) + isa] = build_fold_addr_expr(lower_version(r, plan.cpu[isa], sdfg_isa(isa)));
+            words[FIELD(cpu) + isa] =
+                build_fold_addr_expr(lower_version(r, plan.cpu[isa], sdfg_isa(isa)));
     if (plan.device.host)
-        words[FIELD(device)] = build_fold_addr_expr(lower_version(r, plan.device.host, SDFG_ISA_GENERIC));
+        words[FIELD(device)] =
+            build_fold_addr_expr(lower_version(r, plan.device.host, SDFG_ISA_GENERIC));
     words[FIELD(device_source)] = text(plan.device.source);
 #undef FIELD
 
@@ -132,7 +135,9 @@ struct installer : emitter {
         SDFG_EACH (var, g->vars)
             if ((*var)->role == SDFG_INPUT && (*var)->slot >= 0)
                 store_word(slots, (*var)->slot, variable(*var));
-        tree ran = call(gimple_build_call(loader_function(), 2, build_fold_addr_expr(site), unshare_expr(slots)), word_type());
+        tree ran = call(gimple_build_call(loader_function(), 2, build_fold_addr_expr(site),
+                                          unshare_expr(slots)),
+                        word_type());
         leave_if(compute(EQ_EXPR, boolean_type_node, ran, build_zero_cst(word_type())), original);
 
         take_outputs(slots);

@@ -97,8 +97,9 @@ const sdfg_node *lifter::address(tree base, tree offset, poly_int64 bits)
         return refuse("it accesses a bit-field");
     uint64_t bytes = bits.to_constant() / BITS_PER_UNIT;
     bool indirect = TREE_CODE(base) == MEM_REF;
-    const sdfg_node *sum = sdfg_cast(g, SDFG_U64, indirect ? value(TREE_OPERAND(base, 0))
-                                                           : sdfg_read(g, address_of_object(base)));
+    const sdfg_node *sum =
+        sdfg_cast(g, SDFG_U64,
+                  indirect ? value(TREE_OPERAND(base, 0)) : sdfg_read(g, address_of_object(base)));
     bytes += indirect ? TREE_INT_CST_LOW(TREE_OPERAND(base, 1)) : 0;
     if (offset)
         sum = sdfg_binary(g, SDFG_OP_ADD, sum, sdfg_cast(g, SDFG_U64, value(offset)));
@@ -149,7 +150,8 @@ const sdfg_node *lifter::load(tree reference)
     /* Taking its address would slow the original down. */
     if (variable && r.nest && !is_stored[variable] &&
         get_addr_base_and_unit_offset(reference, &unused))
-        return sdfg_read(g, add_input(reference, name_of(reference), scalar_of(TREE_TYPE(reference))));
+        return sdfg_read(g,
+                         add_input(reference, name_of(reference), scalar_of(TREE_TYPE(reference))));
     const sdfg_node *loaded = sdfg_load(g, memlet(reference));
     return convert(scalar_of(TREE_TYPE(reference)), loaded);
 }
@@ -216,7 +218,8 @@ const sdfg_node *lifter::convert(sdfg_scalar scalar, const sdfg_node *from)
     if (scalar != SDFG_BOOL)
         return sdfg_cast(g, scalar, from);
     from = sdfg_cast(g, SDFG_I32, from);
-    return sdfg_binary(g, SDFG_OP_NE, sdfg_binary(g, SDFG_OP_AND, from, sdfg_number(g, from->type, 1)),
+    return sdfg_binary(g, SDFG_OP_NE,
+                       sdfg_binary(g, SDFG_OP_AND, from, sdfg_number(g, from->type, 1)),
                        sdfg_number(g, from->type, 0));
 }
 

@@ -79,9 +79,9 @@ struct flow_lifter : lifter {
         for (unsigned i = 1; !refusal && i < gimple_switch_num_labels(stmt); i++) {
             tree label = gimple_switch_label(stmt, i), low = fold_convert(type, CASE_LOW(label));
             tree high = CASE_HIGH(label) ? fold_convert(type, CASE_HIGH(label)) : low;
-            const sdfg_node *test =
-                sdfg_binary(g, SDFG_OP_AND, operation(LE_EXPR, boolean_type_node, low, index, nullptr),
-                            operation(LE_EXPR, boolean_type_node, index, high, nullptr));
+            const sdfg_node *test = sdfg_binary(
+                g, SDFG_OP_AND, operation(LE_EXPR, boolean_type_node, low, index, nullptr),
+                operation(LE_EXPR, boolean_type_node, index, high, nullptr));
             rest = branch(rest, test, gimple_switch_edge(cfun, stmt, i));
         }
         follow(gimple_switch_default_edge(cfun, stmt), rest);
@@ -122,8 +122,7 @@ struct flow_lifter : lifter {
                 return false;
         }
         switch (DECL_FUNCTION_CODE(function)) {
-        CASE_FLT_FN(BUILT_IN_GAMMA):
-        CASE_FLT_FN(BUILT_IN_LGAMMA): return false;
+            CASE_FLT_FN(BUILT_IN_GAMMA) : CASE_FLT_FN(BUILT_IN_LGAMMA) : return false;
         default:
             return floats && !(node && node->definition) && !stdarg_p(TREE_TYPE(function)) &&
                    prototype_p(TREE_TYPE(function)) &&
@@ -337,7 +336,8 @@ struct flow_lifter : lifter {
         if (r.exits.size() > 1)
             r.exit_taken = sdfg_new_var(g, "exit", sdfg_one(SDFG_I32), SDFG_OUTPUT);
         sdfg_stmt *states = sdfg_append(g->body, sdfg_new_stmt(g, SDFG_STATES));
-        follow(r.nest ? loop_preheader_edge(r.nest) : single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
+        follow(r.nest ? loop_preheader_edge(r.nest)
+                      : single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
                sdfg_append(states, sdfg_new_stmt(g, SDFG_STATE)));
         for (basic_block bb : all)
             if (!refusal)

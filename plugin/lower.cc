@@ -185,9 +185,10 @@ struct new_function : emitter {
         new_function task(r, "task", isa, void_type_node,
                           {ptr_type_node, word_type(), word_type(), ptr_type_node});
         for (size_t i = 0; i < captures.size(); i++)
-            task.set(captures[i], captures[i]->role == SDFG_SCRATCH
-                                      ? task.parameters[3]
-                                      : task.load_word(type_of(captures[i]->type), task.parameters[0], i));
+            task.set(captures[i],
+                     captures[i]->role == SDFG_SCRATCH
+                         ? task.parameters[3]
+                         : task.load_word(type_of(captures[i]->type), task.parameters[0], i));
         tree begin = task.value(map->begin);
         task.count(map, task.compute(PLUS_EXPR, word_type(), begin, task.parameters[1]),
                    task.compute(PLUS_EXPR, word_type(), begin, task.parameters[2]));
@@ -200,7 +201,8 @@ struct new_function : emitter {
         tree words = allocate_words(captures.size() + 1);
         for (size_t i = 0; i < captures.size(); i++)
             store_word(words, i, variable(captures[i]));
-        tree trips = compute(MAX_EXPR, word_type(), value(sdfg_trips(g, map)), build_zero_cst(word_type()));
+        tree trips =
+            compute(MAX_EXPR, word_type(), value(sdfg_trips(g, map)), build_zero_cst(word_type()));
         call_runtime(CALL_FIELD(parallel), {build_fold_addr_expr(make_task(map, captures)), words,
                                             trips, value(map->value)});
     }

@@ -44,7 +44,8 @@ static const char *function_obstacle()
 
 static void dump(const region &r, const char *stage)
 {
-    const char *path = arguments.dump ? sdfg_dump(arguments.dump, r.g, stage, r.plan.device.source) : nullptr;
+    const char *path =
+        arguments.dump ? sdfg_dump(arguments.dump, r.g, stage, r.plan.device.source) : nullptr;
     if (path)
         fatal_error(r.place, "sdfg: cannot write %qs: %m", path);
 }
@@ -76,7 +77,8 @@ static dump_user_location_t location_of(class loop *nest)
     if (test && LOCATION_LOCUS(gimple_location(test)))
         return test;
     for (edge exit : get_loop_exit_edges(nest))
-        if ((test = gsi_stmt(gsi_last_nondebug_bb(exit->src))) && LOCATION_LOCUS(gimple_location(test)))
+        if ((test = gsi_stmt(gsi_last_nondebug_bb(exit->src))) &&
+            LOCATION_LOCUS(gimple_location(test)))
             return test;
     return dump_user_location_t::from_function_decl(cfun->decl);
 }
@@ -105,8 +107,8 @@ static void compile_nests(class loop *outer, regions &compiled)
 namespace
 {
 
-const pass_data description = {GIMPLE_PASS, "sdfg", OPTGROUP_LOOP, TV_PLUGIN_RUN,
-                               PROP_cfg | PROP_ssa, 0, 0, 0, 0};
+const pass_data description = {
+    GIMPLE_PASS, "sdfg", OPTGROUP_LOOP, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
 
 struct sdfg_gimple_pass : gimple_opt_pass {
     sdfg_gimple_pass() : gimple_opt_pass(description, g) {}

@@ -17,11 +17,11 @@
 
 /* The first slots, which the site's `check` fills. Inputs and results follow them. */
 enum sdfg_slot {
-    SDFG_SLOT_WORK,          /* estimated cycles of the CPU version on one thread */
-    SDFG_SLOT_SCRATCH,       /* bytes that each thread of the CPU version needs; may be 0 */
-    SDFG_SLOT_DEVICE_WORK,   /* scalar operations that the device version spreads over its grids */
-    SDFG_SLOT_DEVICE_BYTES,  /* bytes that the device version copies, both ways */
-    SDFG_SLOT_DEVICE_GRIDS,  /* kernels that the device version launches */
+    SDFG_SLOT_WORK,         /* estimated cycles of the CPU version on one thread */
+    SDFG_SLOT_SCRATCH,      /* bytes that each thread of the CPU version needs; may be 0 */
+    SDFG_SLOT_DEVICE_WORK,  /* scalar operations that the device version spreads over its grids */
+    SDFG_SLOT_DEVICE_BYTES, /* bytes that the device version copies, both ways */
+    SDFG_SLOT_DEVICE_GRIDS, /* kernels that the device version launches */
     SDFG_SLOT_FIRST_INPUT
 };
 
@@ -46,7 +46,8 @@ enum sdfg_device_request {
      * them. Mirrors that overlap share their memory. */
     SDFG_DEVICE_MAP,
     /* address, bytes, then any number of (count, stride) pairs: a box of host memory, inside one
-     * mirror. A count below one makes it empty; strides are in bytes and may be zero or negative. */
+     * mirror. A count below one makes it empty; strides are in bytes and may be zero or negative.
+     */
     SDFG_DEVICE_COPY_IN,
     /* The same box. It reaches user memory only once the whole version has succeeded. */
     SDFG_DEVICE_COPY_OUT,

@@ -23,8 +23,8 @@ struct sdfg_loop {
 /* Call once, before the rest. Starts no thread. */
 void sdfg_pool_init(void);
 
-/* Makes this thread the owner, for a region of `work` cycles. Fails, without taking a lock, if there
- * is an owner already or this thread may be inside a signal handler. Keeps errno. */
+/* Makes this thread the owner, for a region of `work` cycles. Fails, without taking a lock, if
+ * there is an owner already or this thread may be inside a signal handler. Keeps errno. */
 bool sdfg_pool_acquire(int64_t work, bool forced);
 
 void sdfg_pool_release(void);

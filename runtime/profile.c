@@ -156,8 +156,9 @@ static void append_count(struct line *line, int64_t count, const char *one, cons
 static void append_versions(struct line *line, const struct record *record)
 {
     static const char *const names[SDFG_RAN_COUNT] = {
-        [SDFG_ISA_GENERIC] = "generic", [SDFG_ISA_AVX2] = "avx2", [SDFG_ISA_AVX512] = "avx512",
-        [SDFG_RAN_CUDA] = "cuda",       [SDFG_RAN_ORIGINAL] = "original",
+        [SDFG_ISA_GENERIC] = "generic",   [SDFG_ISA_AVX2] = "avx2",
+        [SDFG_ISA_AVX512] = "avx512",     [SDFG_RAN_CUDA] = "cuda",
+        [SDFG_RAN_ORIGINAL] = "original",
     };
     int64_t total = 0;
 

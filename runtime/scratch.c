@@ -15,7 +15,8 @@ enum {
     HUGE_PAGE_BYTES = 2 << 20,
     /* From here on, one huge page costs less to fault in than the small ones. */
     HUGE_FROM_BYTES = 256 << 10,
-    /* Larger blocks are rare, come with work that hides mmap, and would be missed by the program. */
+    /* Larger blocks are rare, come with work that hides mmap, and would be missed by the program.
+     */
     KEPT_BYTES = 64 << 20
 };
 _Static_assert(SHELVES >= 2 * SDFG_MAX_THREADS, "every thread should find a free shelf");

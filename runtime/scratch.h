@@ -1,4 +1,5 @@
-/* Scratch memory, kept between calls. Takes no lock and keeps errno, so signal handlers may use it. */
+/* Scratch memory, kept between calls. Takes no lock and keeps errno, so signal handlers may use it.
+ */
 #ifndef SDFG_RUNTIME_SCRATCH_H
 #define SDFG_RUNTIME_SCRATCH_H
 

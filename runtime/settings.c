@@ -68,8 +68,8 @@ static int choose_threads(void)
 struct sdfg_settings sdfg_settings_read(void)
 {
     static const char *const targets[SDFG_TARGET_COUNT] = {
-        [SDFG_TARGET_AUTO] = "auto", [SDFG_TARGET_CPU] = "cpu",
-        [SDFG_TARGET_CUDA] = "cuda", [SDFG_TARGET_HIP] = "hip",
+        [SDFG_TARGET_AUTO] = "auto",         [SDFG_TARGET_CPU] = "cpu",
+        [SDFG_TARGET_CUDA] = "cuda",         [SDFG_TARGET_HIP] = "hip",
         [SDFG_TARGET_ORIGINAL] = "original",
     };
     static const char *const switches[] = {"0", "1"};

@@ -84,8 +84,8 @@ static bool add_node(void *context, const sdfg_node *node)
         t->ticks += memlet->predicate ? MASKED_STORE_TICKS : STORE_TICKS;
     if (memlet->base && t->counter) {
         int stride = sdfg_stride_ticks(t->g, memlet, t->counter);
-        t->ticks += memlet->type.lanes > 1 && stride > NEW_LINE_TICKS / 2 ? NEW_LINE_TICKS / 2
-                                                                           : stride;
+        t->ticks +=
+            memlet->type.lanes > 1 && stride > NEW_LINE_TICKS / 2 ? NEW_LINE_TICKS / 2 : stride;
     }
     return false;
 }
@@ -187,5 +187,6 @@ const sdfg_sym *sdfg_work(const sdfg_scope *scope, const sdfg_stmt *stmt)
 const sdfg_sym *sdfg_cycles(sdfg *g, const sdfg_stmt *stmt)
 {
     sdfg_scope scope = sdfg_scope_of(g, stmt);
-    return or_plenty(g, sdfg_floordiv(g, work_of(&scope, stmt, 1), sdfg_int(g, SDFG_TICKS_PER_CYCLE)));
+    return or_plenty(g,
+                     sdfg_floordiv(g, work_of(&scope, stmt, 1), sdfg_int(g, SDFG_TICKS_PER_CYCLE)));
 }

@@ -71,9 +71,9 @@ static bool subscripts_differ(const question *q, const sdfg_access *a, const sdf
         if (sdfg_may_meet(deps->solver, &q->scope, &pair, counter))
             return false;
     }
-    return assume(q, sdfg_dimensions_hold(&q->scope, &pair),
-                  sdfg_format(q->scope.g->arena, "the rows of '%s' do not overlap",
-                              a->memlet->base->name));
+    return assume(
+        q, sdfg_dimensions_hold(&q->scope, &pair),
+        sdfg_format(q->scope.g->arena, "the rows of '%s' do not overlap", a->memlet->base->name));
 }
 
 typedef struct {

@@ -144,7 +144,8 @@ const sdfg_sym *sdfg_dimensions_hold(const sdfg_scope *scope, const sdfg_pair *p
         const sdfg_sym *const *index = pair->dimensions[d].index;
         reaches[d] = reach(scope, pair, d);
         sizes[d] = sdfg_abs(g, pair->dimensions[d].stride);
-        steps[d] = sdfg_times(g, sizes[d], sdfg_gcd(sdfg_content(index[0]), sdfg_content(index[1])));
+        steps[d] =
+            sdfg_times(g, sizes[d], sdfg_gcd(sdfg_content(index[0]), sdfg_content(index[1])));
     }
     for (int d = 0; d < last; d++) {
         if (sdfg_equals(reaches[d], 0))

@@ -52,7 +52,8 @@ static const sdfg_sym *number(const product *p, int64_t value)
 }
 
 /* a * factor + b */
-static const sdfg_sym *scaled(const product *p, const sdfg_sym *a, int64_t factor, const sdfg_sym *b)
+static const sdfg_sym *scaled(const product *p, const sdfg_sym *a, int64_t factor,
+                              const sdfg_sym *b)
 {
     return sdfg_add(p->g, sdfg_times(p->g, a, factor), b);
 }
@@ -68,7 +69,8 @@ static sdfg_memlet element(const product *p, const buffer *in, const sdfg_sym *i
 
 static sdfg_memlet sum_at(const product *p, const sdfg_sym *row, const sdfg_sym *column)
 {
-    return element(p, &p->sums, scaled(p, sdfg_add(p->g, p->sums_row, row), p->sums_stride, column));
+    return element(p, &p->sums,
+                   scaled(p, sdfg_add(p->g, p->sums_row, row), p->sums_stride, column));
 }
 
 static sdfg_memlet left_at(const product *p, const sdfg_sym *row, const sdfg_sym *step)
@@ -190,8 +192,9 @@ static void start_sums(const product *p, sdfg_stmt *rows)
 static void finish_sums(const product *p, sdfg_stmt *at)
 {
     sdfg *g = p->g;
-    const sdfg_sym *row = enter(p, &at, SDFG_FOR, "row",
-                                sdfg_min(g, number(p, PANEL_ROWS), sdfg_sub(g, p->rows, p->first_row)));
+    const sdfg_sym *row =
+        enter(p, &at, SDFG_FOR, "row",
+              sdfg_min(g, number(p, PANEL_ROWS), sdfg_sub(g, p->rows, p->first_row)));
     const sdfg_sym *column = enter(p, &at, SDFG_MAP, "column", p->width);
     sdfg_gemm_point point = {.row = sdfg_add(g, p->first_row, row),
                              .column = sdfg_add(g, p->first_column, column),
@@ -221,11 +224,16 @@ static void prefetch_left(const product *p, sdfg_stmt *at, const sdfg_sym *tile)
         bool by_rows = sdfg_stride_ticks(g, memlet, parts[SDFG_GEMM_STEP].var) <=
                        sdfg_stride_ticks(g, memlet, parts[SDFG_GEMM_ROW].var);
         for (int i = 0; i < (by_rows ? PANEL_ROWS : steps); i++) {
-            const sdfg_sym *row = sdfg_plus(g, p->first_row, 2 * PANEL_ROWS - 1 - (by_rows ? i : 0));
-            const sdfg_sym *step = scaled(p, tile, steps, sdfg_plus(g, p->first_step, by_rows ? 0 : i));
-            const sdfg_sym *address = sdfg_replace(g, sdfg_address(g, memlet), parts[SDFG_GEMM_ROW].var, row);
-            const sdfg_node *line = sdfg_symbolic(g, SDFG_PTR, sdfg_replace(g, address, parts[SDFG_GEMM_STEP].var, step));
-            sdfg_append(at, sdfg_block(g, sdfg_library(g, SDFG_LIB_PREFETCH, sdfg_one(SDFG_VOID), 1, &line, NULL)));
+            const sdfg_sym *row =
+                sdfg_plus(g, p->first_row, 2 * PANEL_ROWS - 1 - (by_rows ? i : 0));
+            const sdfg_sym *step =
+                scaled(p, tile, steps, sdfg_plus(g, p->first_step, by_rows ? 0 : i));
+            const sdfg_sym *address =
+                sdfg_replace(g, sdfg_address(g, memlet), parts[SDFG_GEMM_ROW].var, row);
+            const sdfg_node *line = sdfg_symbolic(
+                g, SDFG_PTR, sdfg_replace(g, address, parts[SDFG_GEMM_STEP].var, step));
+            sdfg_append(at, sdfg_block(g, sdfg_library(g, SDFG_LIB_PREFETCH, sdfg_one(SDFG_VOID), 1,
+                                                       &line, NULL)));
         }
     }
 }
@@ -275,8 +283,9 @@ static void multiply_panels(product *p, sdfg_stmt *at, const sdfg_sym *first, co
     const sdfg_sym *panel = enter(p, &at, SDFG_FOR, "panel", sdfg_sub(g, end, first));
     p->first_row = sdfg_times(g, sdfg_add(g, first, panel), PANEL_ROWS);
     /* With one block of steps, no sums outlive their panel. */
-    p->sums_row = sdfg_let(g, at, "sums", sdfg_mul(g, sdfg_times(g, panel, PANEL_ROWS),
-                                                   sdfg_lt(g, number(p, 1), blocks)));
+    p->sums_row =
+        sdfg_let(g, at, "sums",
+                 sdfg_mul(g, sdfg_times(g, panel, PANEL_ROWS), sdfg_lt(g, number(p, 1), blocks)));
     start_sums(p, when(p, at, sdfg_eq0(g, block)));
     pack_left(p, at);
     multiply_panel(p, at);
@@ -294,7 +303,8 @@ static void multiply(product *p, sdfg_stmt *at)
 {
     sdfg *g = p->g;
     const sdfg_sym *threads = sdfg_symbol(g, sdfg_ambient(g, SDFG_THREAD_COUNT));
-    const sdfg_sym *panels = sdfg_let(g, at, "panels", sdfg_ceildiv(g, p->rows, number(p, PANEL_ROWS)));
+    const sdfg_sym *panels =
+        sdfg_let(g, at, "panels", sdfg_ceildiv(g, p->rows, number(p, PANEL_ROWS)));
     const sdfg_sym *tiles =
         sdfg_let(g, at, "tiles", sdfg_ceildiv(g, p->columns, number(p, p->tile_columns)));
     const sdfg_sym *blocks = sdfg_let(
@@ -316,8 +326,9 @@ static void multiply(product *p, sdfg_stmt *at)
                                        sdfg_ceildiv(g, end, panels)));
     const sdfg_sym *block = sdfg_symbol(g, at->var), *passed = sdfg_mul(g, block, panels);
     const sdfg_sym *first_tile = share(p, at, tiles, block, blocks);
-    p->tiles = sdfg_let(g, at, "tiles",
-                        sdfg_sub(g, share(p, at, tiles, sdfg_plus(g, block, 1), blocks), first_tile));
+    p->tiles =
+        sdfg_let(g, at, "tiles",
+                 sdfg_sub(g, share(p, at, tiles, sdfg_plus(g, block, 1), blocks), first_tile));
     p->first_column = sdfg_times(g, first_tile, p->tile_columns);
     p->width = sdfg_let(g, at, "width",
                         sdfg_min(g, sdfg_times(g, p->tiles, p->tile_columns),

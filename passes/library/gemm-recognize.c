@@ -129,8 +129,8 @@ static const sdfg_node *take_operands(sdfg_rewriter *r, const sdfg_node *node)
     if (by_row != by_column && !sdfg_node_reads(node, m->parts[SDFG_GEMM_SUM].var))
         return by_row ? operand(m, node, SDFG_GEMM_A, SDFG_GEMM_LEFT)
                       : operand(m, node, SDFG_GEMM_B, SDFG_GEMM_RIGHT);
-    m->refused |= sdfg_is_op(node, SDFG_OP_CHOOSE) || node->kind == SDFG_LOAD ||
-                  node->kind == SDFG_LIBRARY;
+    m->refused |=
+        sdfg_is_op(node, SDFG_OP_CHOOSE) || node->kind == SDFG_LOAD || node->kind == SDFG_LIBRARY;
     return NULL;
 }
 
@@ -300,7 +300,8 @@ static const sdfg_node *make_node(match *m)
 static bool is_box(const match *m)
 {
     for (int i = 0; i < 3; i++)
-        if (sdfg_varies(&m->scope, m->loops[i]->begin) || sdfg_varies(&m->scope, m->loops[i]->end) ||
+        if (sdfg_varies(&m->scope, m->loops[i]->begin) ||
+            sdfg_varies(&m->scope, m->loops[i]->end) ||
             sdfg_typical_trips(m->g, m->loops[i]) < MIN_EXTENT)
             return false;
     return true;
@@ -310,8 +311,12 @@ static bool raise_gemm(sdfg_dependences *deps, sdfg_stmt *inner)
 {
     sdfg *g = deps->region.g;
     sdfg_stmt *top = inner->parent->parent;
-    match m = {g, deps, {top, inner->parent, inner}, sdfg_scope_of(g, top),
-               .census = sdfg_take_census(g, g->body), .temporaries = {.g = g}};
+    match m = {g,
+               deps,
+               {top, inner->parent, inner},
+               sdfg_scope_of(g, top),
+               .census = sdfg_take_census(g, g->body),
+               .temporaries = {.g = g}};
     int guards = g->guards.count;
     bool fits = is_box(&m) && !sdfg_has_gemm(top) && !sdfg_carried(g, &m.census, top) &&
                 collect_temporaries(&m) && find_statements(&m) && may_distribute(&m) &&
@@ -323,8 +328,8 @@ static bool raise_gemm(sdfg_dependences *deps, sdfg_stmt *inner)
     }
     g->here = top->source;
     sdfg_insert_before(top, bystanders(&m, 0, false));
-    sdfg_insert_before(top, sdfg_when(g, sdfg_symbolic(g, SDFG_BOOL, condition),
-                                      sdfg_block(g, make_node(&m))));
+    sdfg_insert_before(
+        top, sdfg_when(g, sdfg_symbolic(g, SDFG_BOOL, condition), sdfg_block(g, make_node(&m))));
     sdfg_insert_before(top, bystanders(&m, 0, true));
     sdfg_detach(top);
     sdfg_remove_dead_code(g, g->body);

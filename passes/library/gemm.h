@@ -19,7 +19,11 @@ typedef struct {
 /* A node attribute of `gemm` at a point. Fields that it does not use may be NULL. */
 const sdfg_node *sdfg_gemm_part(sdfg *g, const sdfg_node *gemm, int attribute, sdfg_gemm_point at);
 
-#define SDFG_GEMM_USES {[SDFG_GEMM_LEFT] = SDFG_USE_READ, [SDFG_GEMM_RIGHT] = SDFG_USE_READ, [SDFG_GEMM_START] = SDFG_USE_READ, [SDFG_GEMM_RESULT] = SDFG_USE_READ_WRITE}
+#define SDFG_GEMM_USES                                                                             \
+    {                                                                                              \
+        [SDFG_GEMM_LEFT] = SDFG_USE_READ, [SDFG_GEMM_RIGHT] = SDFG_USE_READ,                       \
+        [SDFG_GEMM_START] = SDFG_USE_READ, [SDFG_GEMM_RESULT] = SDFG_USE_READ_WRITE                \
+    }
 
 extern const sdfg_expander sdfg_packed_gemm, sdfg_plain_gemm;
 

@@ -157,9 +157,9 @@ static sdfg_stmt *split_off_last_iteration(sdfg *g, sdfg_stmt *loop, const sdfg_
             sdfg_append(out, sdfg_copy(g, stmt));
             SDFG_EACH_NESTED (step, stmt)
                 if (step->var)
-                    sdfg_bind_var(&renaming, step->var,
-                                  sdfg_new_var(g, step->var->name, step->var->type,
-                                               step->var->role));
+                    sdfg_bind_var(
+                        &renaming, step->var,
+                        sdfg_new_var(g, step->var->name, step->var->type, step->var->role));
         }
     }
     sdfg_rewrite(&renaming, loop);

@@ -222,8 +222,8 @@ static void export_last_values(sdfg_facts *facts, sdfg_stmt *loop)
         sdfg_var *var = stmt->var;
         if (stmt->kind != SDFG_ASSIGN || var->role != SDFG_LOCAL)
             continue;
-        const sdfg_sym *last = sdfg_replace(g, sdfg_fact_of(facts, var).plain, loop->var,
-                                            sdfg_plus(g, loop->end, -1));
+        const sdfg_sym *last =
+            sdfg_replace(g, sdfg_fact_of(facts, var).plain, loop->var, sdfg_plus(g, loop->end, -1));
         if (!last || sdfg_varies(&scope, last))
             continue;
         sdfg_bind_var(&renaming, var, sdfg_new_var(g, var->name, var->type, var->role));

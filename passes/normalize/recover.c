@@ -21,9 +21,8 @@ static const sdfg_stmt *discharge_traps(const sdfg_scope *region, sdfg_stmt *par
     sdfg *g = region->g;
     const sdfg_stmt *stays = parent->kind == SDFG_TRAP ? parent : NULL;
     SDFG_EACH_CHILD (stmt, parent) {
-        if (leads_to_trap(stmt) &&
-            sdfg_assume(region, sdfg_not(g, sdfg_node_sym(g, stmt->value)), stmt, stmt->first->last->reason) ==
-                SDFG_ASSUMED) {
+        if (leads_to_trap(stmt) && sdfg_assume(region, sdfg_not(g, sdfg_node_sym(g, stmt->value)),
+                                               stmt, stmt->first->last->reason) == SDFG_ASSUMED) {
             sdfg_detach(stmt);
             continue;
         }

@@ -58,7 +58,6 @@ static const sdfg_node *pick(sdfg *g, const sdfg_node *test, const sdfg_node *a,
     return sdfg_ternary(g, eager ? SDFG_OP_BLEND : SDFG_OP_CHOOSE, test, a, b);
 }
 
-
 static void merge_branch(sdfg *g, sdfg_census *census, sdfg_stmt *branch)
 {
     sdfg_stmt *a = branch->first->first, *b = branch->last->first;

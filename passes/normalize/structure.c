@@ -14,7 +14,7 @@ typedef SDFG_LIST(state *) state_list;
 struct state {
     sdfg_stmt *body;
     state_list predecessors; /* one entry per edge */
-    int order;                           /* in reverse postorder, from 1; 0 if unreachable */
+    int order;               /* in reverse postorder, from 1; 0 if unreachable */
     state *dominator;
     bool is_header;
     state *loop; /* the header of the innermost loop around it, other than its own */
@@ -110,7 +110,8 @@ static bool find_dominators(graph *cfg)
     SDFG_EACH (s, cfg->ordered)
         SDFG_EACH (from, (*s)->predecessors)
             if ((*from)->order < (*s)->order)
-                (*s)->dominator = (*s)->dominator ? common_dominator((*s)->dominator, *from) : *from;
+                (*s)->dominator =
+                    (*s)->dominator ? common_dominator((*s)->dominator, *from) : *from;
     SDFG_EACH (s, cfg->ordered)
         SDFG_EACH (from, (*s)->predecessors)
             if ((*from)->order >= (*s)->order && common_dominator(*s, *from) != *s)
@@ -208,8 +209,8 @@ static bool never_ends(const sdfg_stmt *sequence)
 /* if (c) { A } else { break }    =>    if (!c) { break }  A */
 static void flatten(sdfg *g, sdfg_stmt *branch, sdfg_stmt *out)
 {
-    if (never_ends(branch->last) && (!never_ends(branch->first) ||
-                                     branch->last->last->kind == SDFG_TRAP)) {
+    if (never_ends(branch->last) &&
+        (!never_ends(branch->first) || branch->last->last->kind == SDFG_TRAP)) {
         branch->value = sdfg_negate_test(g, branch->value);
         sdfg_append(branch, branch->first);
     }
@@ -248,8 +249,8 @@ static sdfg_stmt *when_going_to(sdfg *g, const state *s, sdfg_stmt *out, state_l
     return pending->count ? sdfg_append(out, sdfg_if(g, sdfg_read(g, s->flag)))->first : out;
 }
 
-static void emit_followers(graph *cfg, const state_list *followers, sdfg_stmt *out,
-                           state_list *own, state_list *pending)
+static void emit_followers(graph *cfg, const state_list *followers, sdfg_stmt *out, state_list *own,
+                           state_list *pending)
 {
     SDFG_EACH (s, *followers)
         emit_state(cfg, *s, when_going_to(cfg->g, *s, out, own), own);

@@ -8,7 +8,8 @@
 /* The estimates are rough, so vectors have to win by this much. */
 static const double margin = 1.25;
 
-/* Several vectors at once hide the latency of an inner loop's sums, while they fit the registers. */
+/* Several vectors at once hide the latency of an inner loop's sums, while they fit the registers.
+ */
 static int copies_for(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, int lanes)
 {
     int most_sums = 0;

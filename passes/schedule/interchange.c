@@ -46,7 +46,8 @@ static void reorder_band(sdfg_dependences *deps, const sdfg_census *census, sdfg
     sdfg *g = deps->region.g;
     sdfg_stmt *best = NULL;
     int least = stride_ticks(g, innermost, innermost->var);
-    for (sdfg_stmt *loop = innermost; sdfg_is_counted(loop->parent) && !loop->prev && !loop->next;) {
+    for (sdfg_stmt *loop = innermost;
+         sdfg_is_counted(loop->parent) && !loop->prev && !loop->next;) {
         loop = loop->parent;
         int ticks = stride_ticks(g, innermost, loop->var), guards = g->guards.count;
         /* Vectors need the Map inside, unless its strides are far worse. */

@@ -24,7 +24,7 @@ typedef struct {
     /* Where the vectoriser is. */
     sdfg_stmt *out;
     int copy;
-    sdfg_twins mask;  /* the active lanes; NULL for all */
+    sdfg_twins mask;   /* the active lanes; NULL for all */
     bool needs_a_lane; /* code under the mask may run only if some lane is active */
 } sdfg_lanes;
 

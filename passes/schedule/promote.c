@@ -1,4 +1,5 @@
-/*     for k: y[i] = y[i] + a[i][k]    =>    if any k: { s = y[i]; for k: s = s + a[i][k]; y[i] = s }
+/*     for k: y[i] = y[i] + a[i][k]    =>    if any k: { s = y[i]; for k: s = s + a[i][k]; y[i] = s
+ * }
  */
 #include "passes/analysis/dependence.h"
 #include "passes/schedule/schedule.h"
@@ -15,7 +16,8 @@ static const sdfg_node *read_instead(sdfg_rewriter *r, const sdfg_node *node)
     return is_place ? sdfg_read(r->g, a->sum) : NULL;
 }
 
-/* Whether `store` is the only store to a place that the loop also loads and nothing else reaches. */
+/* Whether `store` is the only store to a place that the loop also loads and nothing else reaches.
+ */
 static bool accumulates(sdfg_dependences *deps, const sdfg_stmt *loop, const sdfg_stmt *store)
 {
     sdfg *g = deps->region.g;

@@ -9,7 +9,8 @@
 /* Two threads break even at a few microseconds of work. */
 enum { MIN_THREADED_CYCLES = 16000 };
 
-/* A division per iteration is negligible only beside an inner loop. Strips must keep their order. */
+/* A division per iteration is negligible only beside an inner loop. Strips must keep their order.
+ */
 static bool may_collapse(const sdfg_stmt *map)
 {
     return sdfg_is_rectangular(map) && map->first->kind == SDFG_MAP && !map->first->schedule &&

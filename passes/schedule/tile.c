@@ -2,8 +2,8 @@
  *
  *     for k: map j: y[j] += a[k][j]    =>    map strip: for k: map j in the strip: y[j] += a[k][j]
  *
- * Under a For that gives threads an outer Map, and keeps the strip of y in the cache. Under a Map it
- * helps where the two loops disagree about the order of memory, as in a transposition.
+ * Under a For that gives threads an outer Map, and keeps the strip of y in the cache. Under a Map
+ * it helps where the two loops disagree about the order of memory, as in a transposition.
  */
 #include "passes/analysis/cost.h"
 #include "passes/analysis/dependence.h"

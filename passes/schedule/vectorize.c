@@ -93,7 +93,10 @@ static sdfg_stmt *prepare(vectorizer *z, sdfg *g, const sdfg_stmt *map, const sd
         return NULL;
     sdfg_stmt *copy = sdfg_copy(g, map);
     remove_choices(g, copy);
-    *z = (vectorizer){{.g = g, .target = target, .copies = copies, .counter = map->var,
+    *z = (vectorizer){{.g = g,
+                       .target = target,
+                       .copies = copies,
+                       .counter = map->var,
                        .varying = sdfg_empty_set(g)},
                       .census = sdfg_take_census(g, copy)};
     sdfg_include(&z->v.varying, map->var);
@@ -144,7 +147,8 @@ static void emit_masked(vectorizer *z, const sdfg_stmt *side, sdfg_twins tests)
     for (int c = 0; c < v->copies; c++) {
         const sdfg_node *mask = sdfg_read(g, tests.vars[c]);
         mask = side->prev ? sdfg_unary(g, SDFG_OP_NOT, mask) : mask;
-        mask = outer.vars[0] ? sdfg_binary(g, SDFG_OP_AND, mask, sdfg_read(g, outer.vars[c])) : mask;
+        mask =
+            outer.vars[0] ? sdfg_binary(g, SDFG_OP_AND, mask, sdfg_read(g, outer.vars[c])) : mask;
         mask = sdfg_read(g, v->mask.vars[c] = sdfg_keep(v, mask));
         any = any ? sdfg_binary(g, SDFG_OP_OR, any, mask) : mask;
     }
@@ -245,9 +249,8 @@ sdfg_stmt *sdfg_vectorize(sdfg *g, const sdfg_stmt *map, const sdfg_target *targ
         return NULL;
     int step = z.v.lanes * copies;
     g->here = map->source;
-    sdfg_stmt *vectors =
-        sdfg_new_loop(g, SDFG_MAP, map->var->name, sdfg_int(g, 0),
-                      sdfg_floordiv(g, sdfg_trips(g, map), sdfg_int(g, step)));
+    sdfg_stmt *vectors = sdfg_new_loop(g, SDFG_MAP, map->var->name, sdfg_int(g, 0),
+                                       sdfg_floordiv(g, sdfg_trips(g, map), sdfg_int(g, step)));
     vectors->schedule = SDFG_VECTOR;
     vectors->metadata = map->metadata;
     make_twins(&z, vectors);

@@ -19,10 +19,14 @@ static int64_t element(subscript x, int64_t i, int64_t j, int64_t s)
 
 static sdfg_memlet access_to(sdfg *g, sdfg_var *base, subscript x, const sdfg_sym *const *ijs)
 {
-    const sdfg_sym *row = sdfg_add(g, sdfg_times(g, ijs[0], x.i_rows), sdfg_times(g, ijs[1], x.j_rows));
-    const sdfg_sym *column = sdfg_add(g, sdfg_times(g, ijs[0], x.i_step), sdfg_times(g, ijs[1], x.j_step));
-    const sdfg_sym *index = sdfg_add(g, sdfg_mul(g, sdfg_plus(g, row, x.rows), ijs[2]), sdfg_plus(g, column, x.shift));
-    return (sdfg_memlet){base, sdfg_times(g, index, ELEMENT_BYTES), sdfg_one(SDFG_F32), .alignment = ELEMENT_BYTES};
+    const sdfg_sym *row =
+        sdfg_add(g, sdfg_times(g, ijs[0], x.i_rows), sdfg_times(g, ijs[1], x.j_rows));
+    const sdfg_sym *column =
+        sdfg_add(g, sdfg_times(g, ijs[0], x.i_step), sdfg_times(g, ijs[1], x.j_step));
+    const sdfg_sym *index =
+        sdfg_add(g, sdfg_mul(g, sdfg_plus(g, row, x.rows), ijs[2]), sdfg_plus(g, column, x.shift));
+    return (sdfg_memlet){base, sdfg_times(g, index, ELEMENT_BYTES), sdfg_one(SDFG_F32),
+                         .alignment = ELEMENT_BYTES};
 }
 
 /* Whether two iterations of the loop at `level` touch one element that either writes. */
@@ -32,8 +36,8 @@ static bool collide(const subscript *pair, int level, const int64_t *mns)
         for (int64_t q = 0; q < mns[0] * mns[1]; q++) {
             int64_t i = p / mns[1], j = p % mns[1], k = q / mns[1], l = q % mns[1];
             int64_t written = element(pair[0], i, j, mns[2]);
-            if ((level ? i == k && j != l : i != k) &&
-                (written == element(pair[0], k, l, mns[2]) || written == element(pair[1], k, l, mns[2])))
+            if ((level ? i == k && j != l : i != k) && (written == element(pair[0], k, l, mns[2]) ||
+                                                        written == element(pair[1], k, l, mns[2])))
                 return true;
         }
     return false;
@@ -61,15 +65,19 @@ int main(void)
         sdfg_stmt *loops[2], *parent = g->body;
         const sdfg_sym *ijs[3] = {NULL, NULL, sdfg_symbol(g, inputs[2])};
         for (int i = 0; i < 2; i++) {
-            loops[i] = parent = sdfg_append(parent, sdfg_new_loop(g, SDFG_FOR, "i", sdfg_int(g, 0), sdfg_symbol(g, inputs[i])));
+            loops[i] = parent = sdfg_append(
+                parent, sdfg_new_loop(g, SDFG_FOR, "i", sdfg_int(g, 0), sdfg_symbol(g, inputs[i])));
             ijs[i] = sdfg_symbol(g, parent->var);
         }
-        subscript pair[2] = {{pick(-1, 2), pick(0, 3) / 3, 0, pick(0, 3) / 3 * pick(1, 9), pick(-1, 2), 0}};
+        subscript pair[2] = {
+            {pick(-1, 2), pick(0, 3) / 3, 0, pick(0, 3) / 3 * pick(1, 9), pick(-1, 2), 0}};
         pair[1] = pair[0];
         pair[1].rows += pick(-3, 3) / 3;
         pair[1].shift += pick(-2, 2) / 2;
         pair[1].j_step += pick(0, 5) / 5;
-        sdfg_append(parent, sdfg_block(g, sdfg_store(g, access_to(g, base, pair[0], ijs), sdfg_load(g, access_to(g, base, pair[1], ijs)))));
+        sdfg_append(parent,
+                    sdfg_block(g, sdfg_store(g, access_to(g, base, pair[0], ijs),
+                                             sdfg_load(g, access_to(g, base, pair[1], ijs)))));
 
         int level = (int)pick(0, 1);
         sdfg_dependences deps = sdfg_open_dependences(g);

@@ -30,9 +30,11 @@ static world make_world(void)
     w.vars[0] = sdfg_new_var(g, "m", sdfg_one(SDFG_I32), SDFG_INPUT);
     w.vars[1] = sdfg_new_var(g, "n", sdfg_one(SDFG_I8), SDFG_INPUT);
     const sdfg_sym *n = sdfg_symbol(g, w.vars[1]);
-    sdfg_stmt *outer = sdfg_append(g->body, sdfg_new_loop(g, SDFG_FOR, "i", sdfg_symbol(g, w.vars[0]), sdfg_plus(g, n, 1)));
+    sdfg_stmt *outer = sdfg_append(
+        g->body, sdfg_new_loop(g, SDFG_FOR, "i", sdfg_symbol(g, w.vars[0]), sdfg_plus(g, n, 1)));
     const sdfg_sym *begin = sdfg_plus(g, sdfg_symbol(g, outer->var), -2);
-    sdfg_stmt *inner = sdfg_append(outer, sdfg_new_loop(g, SDFG_FOR, "j", begin, sdfg_plus(g, n, 3)));
+    sdfg_stmt *inner =
+        sdfg_append(outer, sdfg_new_loop(g, SDFG_FOR, "j", begin, sdfg_plus(g, n, 3)));
     w.vars[2] = outer->var;
     w.vars[3] = inner->var;
     w.innermost = sdfg_append(inner, sdfg_trap(g, "here"));
@@ -82,7 +84,8 @@ static sample random_sample(const world *w, int depth)
     CASE(11, sdfg_or(g, x.sym, y.sym), a || b)
     CASE(12, sdfg_select(g, x.sym, y.sym, z.sym), a ? b : z.at[p])
     CASE(13, sdfg_wrap(g, SDFG_U8, sdfg_add(g, x.sym, y.sym)), (uint8_t)(a + b))
-    CASE(14, sdfg_wrap(g, SDFG_I8, sdfg_mul(g, x.sym, y.sym)), (int64_t)((uint64_t)(a * b) << 56) >> 56)
+    CASE(14, sdfg_wrap(g, SDFG_I8, sdfg_mul(g, x.sym, y.sym)),
+         (int64_t)((uint64_t)(a * b) << 56) >> 56)
     return s;
 }
 
@@ -98,7 +101,8 @@ static int64_t value_at(const world *w, const sdfg_sym *sym, int point)
 
 int main(void)
 {
-    int wrong = 0, out_of_range = 0, out_of_bounds = 0, bounded = 0, false_promises = 0, promises = 0;
+    int wrong = 0, out_of_range = 0, out_of_bounds = 0, bounded = 0, false_promises = 0,
+        promises = 0;
     for (int round = 0; round < ROUNDS; round++) {
         world w = make_world();
         sample s = random_sample(&w, DEPTH);
@@ -110,7 +114,8 @@ int main(void)
         for (int p = 0; s.sym && p < POINTS; p++) {
             wrong += value_at(&w, s.sym, p) != s.at[p];
             out_of_range += s.at[p] < s.sym->range.low || s.at[p] > s.sym->range.high;
-            out_of_bounds += (low && value_at(&w, low, p) > s.at[p]) || (high && value_at(&w, high, p) < s.at[p]);
+            out_of_bounds += (low && value_at(&w, low, p) > s.at[p]) ||
+                             (high && value_at(&w, high, p) < s.at[p]);
             bool promised = promise && value_at(&w, promise, p);
             promises += promised;
             false_promises += promised && !s.at[p];

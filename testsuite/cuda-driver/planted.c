@@ -36,7 +36,8 @@ static void expect(const char *what, const char *code, const char *complaint)
     wait(&status);
     bool complains = read(ends[0], message, sizeof message - 1) > 0;
     close(ends[0]);
-    report(complains == (status != 0) && complains == (*complaint != 0) && says(message, complaint), what);
+    report(complains == (status != 0) && complains == (*complaint != 0) && says(message, complaint),
+           what);
 }
 
 int main(void)

@@ -27,7 +27,8 @@ static uint64_t raw(const thread *t, int operand)
 static wide extended(uint64_t bits, ptx_type type)
 {
     int spare = 64 - type.bits;
-    return type.kind == 's' ? (wide)((int64_t)(bits << spare) >> spare) : (wide)(bits << spare >> spare);
+    return type.kind == 's' ? (wide)((int64_t)(bits << spare) >> spare)
+                            : (wide)(bits << spare >> spare);
 }
 
 static wide integer(const thread *t, int operand)
@@ -144,6 +145,16 @@ static uint64_t field(const thread *t)
                               (ptx_type){t->now->type.kind, (int)length});
 }
 
+static uint64_t dot_product(const thread *t)
+{
+    int count = t->now->opcode == OP_dp4a ? 4 : 2, bits = 32 / count;
+    uint64_t sum = raw(t, 3), bytes = raw(t, 2) >> (has(t, WITH_hi) ? 16 : 0);
+    for (int i = 0; i < count; i++)
+        sum += (uint64_t)(extended(raw(t, 1) >> bits * i, (ptx_type){t->now->type.kind, bits}) *
+                          extended(bytes >> 8 * i, (ptx_type){t->now->source_type.kind, 8}));
+    return sum;
+}
+
 static uint64_t integer_result(const thread *t)
 {
     wide a = integer(t, 1), b = integer(t, 2);
@@ -175,6 +186,8 @@ static uint64_t integer_result(const thread *t)
     }
     case OP_bfe:
     case OP_bfi: return field(t);
+    case OP_dp2a:
+    case OP_dp4a: return dot_product(t);
     case OP_prmt: return permute(t);
     default: fault("unknown integer form of an instruction");
     }

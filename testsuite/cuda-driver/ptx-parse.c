@@ -38,7 +38,8 @@ static void advance(parser *p)
     while (isspace((unsigned char)*p->at) || !strncmp(p->at, "//", 2))
         p->at += *p->at == '/' ? strcspn(p->at, "\n") : 1;
     size_t length = 0;
-    while (isalnum((unsigned char)p->at[length]) || (p->at[length] && strchr("_.%$", p->at[length])))
+    while (isalnum((unsigned char)p->at[length]) ||
+           (p->at[length] && strchr("_.%$", p->at[length])))
         length++;
     length = length ? length : *p->at != 0;
     if (length >= MAX_TOKEN)
@@ -118,7 +119,8 @@ static void parse_operand(parser *p, ptx_instruction *instruction)
     if (instruction->count == PTX_MAX_OPERANDS)
         fault("a PTX instruction has too many operands");
     ptx_operand *operand = &instruction->operands[instruction->count++];
-    bool is_address = accept(p, "["), is_number = isdigit((unsigned char)*p->token) || *p->token == '-';
+    bool is_address = accept(p, "["),
+         is_number = isdigit((unsigned char)*p->token) || *p->token == '-';
     operand->reg = is_number ? PTX_ZERO : register_named(p, p->token);
     if (!is_number)
         advance(p);
@@ -187,7 +189,8 @@ static void parse_statement(parser *p)
             expect(p, ",");
         parse_operand(p, &instruction);
     }
-    kernel->instructions = grown(kernel->instructions, kernel->instruction_count, sizeof instruction);
+    kernel->instructions =
+        grown(kernel->instructions, kernel->instruction_count, sizeof instruction);
     kernel->instructions[kernel->instruction_count++] = instruction;
 }
 

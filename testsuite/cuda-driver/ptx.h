@@ -7,9 +7,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PTX_OPCODES(X) X(ld) X(st) X(mov) X(cvta) X(cvt) X(add) X(sub) X(mul) X(mad) X(fma) X(div) X(rem) X(rcp) X(sqrt) X(neg) X(abs) X(min) X(max) X(and) X(or) X(xor) X(not) X(shl) X(shr) X(shf) X(bfe) X(bfi) X(prmt) X(setp) X(selp) X(bra) X(ret)
+#define PTX_OPCODES(X)                                                                             \
+    X(ld)                                                                                          \
+    X(st) X(mov) X(cvta) X(cvt) X(add) X(sub) X(mul) X(mad) X(fma) X(div) X(rem) X(rcp) X(sqrt)    \
+        X(neg) X(abs) X(min) X(max) X(and) X(or) X(xor) X(not ) X(shl) X(shr) X(shf) X(bfe) X(bfi) \
+            X(prmt) X(dp2a) X(dp4a) X(setp) X(selp) X(bra) X(ret)
 
-#define PTX_MODIFIERS(X) X(eq) X(ne) X(lt) X(le) X(gt) X(ge) X(equ) X(neu) X(ltu) X(leu) X(gtu) X(geu) X(num) X(nan) X(lo) X(hi) X(wide) X(rn) X(rzi) X(ftz) X(l) X(r) X(wrap) X(param) X(global) X(to) X(nc) X(uni) X(v2) X(v4)
+#define PTX_MODIFIERS(X)                                                                           \
+    X(eq)                                                                                          \
+    X(ne) X(lt) X(le) X(gt) X(ge) X(equ) X(neu) X(ltu) X(leu) X(gtu) X(geu) X(num) X(nan) X(lo)    \
+        X(hi) X(wide) X(rn) X(rzi) X(ftz) X(l) X(r) X(wrap) X(param) X(global) X(to) X(nc) X(uni)  \
+            X(v2) X(v4)
 
 typedef enum {
 #define X(name) OP_##name,
@@ -29,7 +37,14 @@ typedef struct {
 } ptx_type;
 
 /* The first registers: %tid, %ntid, %ctaid and %nctaid, each x, y and z; then one that stays 0. */
-enum { PTX_TID = 0, PTX_NTID = 3, PTX_CTAID = 6, PTX_NCTAID = 9, PTX_ZERO = 12, PTX_MAX_OPERANDS = 8 };
+enum {
+    PTX_TID = 0,
+    PTX_NTID = 3,
+    PTX_CTAID = 6,
+    PTX_NCTAID = 9,
+    PTX_ZERO = 12,
+    PTX_MAX_OPERANDS = 8
+};
 
 /* A register plus a constant. A label or a parameter is a register that holds its place. */
 typedef struct {
