@@ -182,7 +182,9 @@ static void emit_divergent(vectorizer *z, const sdfg_stmt *branch)
 static void emit_uniform(vectorizer *z, const sdfg_stmt *stmt)
 {
     sdfg_lanes *v = &z->v;
-    sdfg_stmt *same = sdfg_append(v->out, sdfg_new_stmt(v->g, stmt->kind));
+    /* Vectors cannot be handed to other threads, so an inner Map is one no longer. */
+    sdfg_stmt_kind kind = sdfg_is_counted(stmt) ? SDFG_FOR : stmt->kind;
+    sdfg_stmt *same = sdfg_append(v->out, sdfg_new_stmt(v->g, kind));
     same->var = stmt->var;
     same->value = stmt->value;
     same->begin = stmt->begin;

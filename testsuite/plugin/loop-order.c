@@ -30,8 +30,21 @@ KERNEL static void diagonal(int n, double *a)
             a[i * n + j] = a[(i + 1) * n + j - 1] + 1;
 }
 
+/* The outer loop fills exactly one vector, which leaves only the inner one to spread further. */
+KERNEL static void one_vector(double *a, double *x)
+{
+    for (int i = 0; i < 4; i++) {
+        double scale = 1 / (x[i] * x[i] + 2);
+        for (int j = 0; j < 3; j++)
+            a[j * 4 + i] *= scale;
+    }
+}
+
 PLAIN int main(void)
 {
+    double *small = doubles(12);
+    one_vector(small, doubles(4));
+    SHOW(small, 12);
     for (int n = 1; n < 1200; n += 549) {
         double *a = doubles(n * n), *b = doubles(n * n), *y = doubles(n);
         by_columns(n, a, b);
