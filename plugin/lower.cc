@@ -289,6 +289,13 @@ void finish_new_functions()
 {
     std::vector<tree> functions;
     functions.swap(pending);
+    /* GCC analyses late functions between compiling others, with bitmaps from an obstack that it has
+     * released by then. One more reference keeps that alive. */
+    static bool holds_obstack;
+    if (!functions.empty() && !holds_obstack) {
+        bitmap_obstack_initialize(nullptr);
+        holds_obstack = true;
+    }
     opt_pass *pass = current_pass;
     FILE *file = dump_file;
     const char *name = dump_file_name;
