@@ -274,13 +274,13 @@ tree emitter::choose(const sdfg_node *node)
 
 tree emitter::tasklet(const sdfg_node *node, const std::vector<tree> &in)
 {
-    tree type = type_of(node->type), a = in[0], b = in.size() > 1 ? in[1] : nullptr;
+    tree type = type_of(node->type), a = in[0], b = in[in.size() > 1];
     bool floats = FLOAT_TYPE_P(TREE_TYPE(a));
     switch (node->op) {
     case SDFG_OP_ADD: return wrapping(PLUS_EXPR, a, b);
     case SDFG_OP_SUB: return wrapping(MINUS_EXPR, a, b);
     case SDFG_OP_MUL: return wrapping(MULT_EXPR, a, b);
-    case SDFG_OP_NEG: return wrapping(NEGATE_EXPR, a, b);
+    case SDFG_OP_NEG: return wrapping(NEGATE_EXPR, a, nullptr);
     case SDFG_OP_DIV: return compute(floats ? RDIV_EXPR : TRUNC_DIV_EXPR, type, a, b);
     case SDFG_OP_MOD: return compute(TRUNC_MOD_EXPR, type, a, b);
     case SDFG_OP_ABS:
@@ -376,7 +376,7 @@ tree emitter::value(const sdfg_node *node)
     case SDFG_SYMBOLIC: return value(sdfg_compute_as(g, node->type.scalar, node->sym, false));
     case SDFG_READ: return variable(node->var);
     case SDFG_LOAD: return access(node->memlet, nullptr);
-    case SDFG_STORE: return access(node->memlet, in[0]);
+    case SDFG_STORE: return access(node->memlet, in.at(0));
     case SDFG_TASKLET: return tasklet(node, in);
     case SDFG_LIBRARY:
         if (node->opcode == SDFG_LIB_PREFETCH)

@@ -289,8 +289,8 @@ void finish_new_functions()
 {
     std::vector<tree> functions;
     functions.swap(pending);
-    /* GCC analyses late functions between compiling others, with bitmaps from an obstack that it has
-     * released by then. One more reference keeps that alive. */
+    /* GCC analyses late functions between compiling others, with bitmaps from an obstack that it
+     * has released by then. One more reference keeps that alive. */
     static bool holds_obstack;
     if (!functions.empty() && !holds_obstack) {
         bitmap_obstack_initialize(nullptr);

@@ -225,13 +225,14 @@ static const sdfg_node *spread_tasklet(sdfg_lanes *v, const sdfg_node *node)
     const sdfg_node *in[3] = {0};
     for (int i = 0; i < node->arity; i++) {
         in[i] = sdfg_spread(v, node->inputs[i]);
-        if (!active(v) || !sdfg_op_raises(node))
+        const sdfg_node *mask = active(v);
+        if (!mask || !sdfg_op_raises(node))
             continue;
         bool divisor = i == 1 && (node->op == SDFG_OP_DIV || node->op == SDFG_OP_MOD);
-        in[i] = divisor ? sdfg_blend(v, active(v), in[i], sdfg_number(g, in[i]->type, 1))
+        in[i] = divisor ? sdfg_blend(v, mask, in[i], sdfg_number(g, in[i]->type, 1))
                         : zeroed(v, in[i]);
     }
-    if (node->op == SDFG_OP_BLEND)
+    if (node->op == SDFG_OP_BLEND && node->arity == 3)
         return sdfg_blend(v, in[0], in[1], in[2]);
     if (sdfg_ops[node->op].result == SDFG_RESULT_TEST)
         return sdfg_cast(g, type.scalar, sdfg_binary(g, node->op, in[0], in[1]));

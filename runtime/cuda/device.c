@@ -94,8 +94,10 @@ static const char *run_claimed(struct attempt *attempt)
 
 static const char *claim_and_run(struct attempt *attempt)
 {
-    if (owner && owner != getpid())
-        return unusable = "a forked child cannot use its parent's GPU";
+    if (owner && owner != getpid()) {
+        unusable = "a forked child cannot use its parent's GPU";
+        return unusable;
+    }
     const char *refusal = sdfg_gpu_caller_obstacle(attempt->site->flags & SDFG_SITE_RELAXED);
     if (refusal)
         return refusal;

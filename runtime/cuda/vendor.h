@@ -52,10 +52,8 @@ typedef struct {
 } sdfg_gpu_rows;
 
 struct sdfg_gpu {
-    /* NOLINTBEGIN(bugprone-macro-parentheses): these are declarators. */
 #define SDFG_DRIVER_CALL(name, symbol, parameters) sdfg_gpu_status(*name) parameters;
 #define SDFG_COMPILER_CALL(name, symbol, parameters) sdfg_gpu_status(*name) parameters;
-    /* NOLINTEND(bugprone-macro-parentheses) */
 #include "runtime/cuda/vendor.def"
 
     sdfg_gpu_context context; /* the primary one, shared with the program's own CUDA code */

@@ -7,17 +7,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PTX_OPCODES(X)                                                                             \
-    X(ld)                                                                                          \
-    X(st) X(mov) X(cvta) X(cvt) X(add) X(sub) X(mul) X(mad) X(fma) X(div) X(rem) X(rcp) X(sqrt)    \
-        X(neg) X(abs) X(min) X(max) X(and) X(or) X(xor) X(not ) X(shl) X(shr) X(shf) X(bfe) X(bfi) \
-            X(prmt) X(dp2a) X(dp4a) X(setp) X(selp) X(bra) X(ret)
+// clang-format off
+#define PTX_OPCODES(X) \
+    X(ld) X(st) X(mov) X(cvta) X(cvt) X(add) X(sub) X(mul) X(mad) X(fma) X(div) X(rem) X(rcp) \
+    X(sqrt) X(neg) X(abs) X(min) X(max) X(and) X(or) X(xor) X(shl) X(shr) X(shf) X(bfe) X(bfi) \
+    X(prmt) X(dp2a) X(dp4a) X(setp) X(selp) X(bra) X(ret)
 
-#define PTX_MODIFIERS(X)                                                                           \
-    X(eq)                                                                                          \
-    X(ne) X(lt) X(le) X(gt) X(ge) X(equ) X(neu) X(ltu) X(leu) X(gtu) X(geu) X(num) X(nan) X(lo)    \
-        X(hi) X(wide) X(rn) X(rzi) X(ftz) X(l) X(r) X(wrap) X(param) X(global) X(to) X(nc) X(uni)  \
-            X(v2) X(v4)
+#define PTX_MODIFIERS(X) \
+    X(eq) X(ne) X(lt) X(le) X(gt) X(ge) X(equ) X(neu) X(ltu) X(leu) X(gtu) X(geu) X(num) \
+    X(nan) X(lo) X(hi) X(wide) X(rn) X(rzi) X(ftz) X(l) X(r) X(wrap) X(param) X(global) X(to) \
+    X(nc) X(uni) X(v2) X(v4)
+// clang-format on
 
 typedef enum {
 #define X(name) OP_##name,

@@ -34,7 +34,7 @@ in_two_units() {
 check "two units with regions" in_two_units
 
 same_code() {
-    plain "$@" -S -o plain.s && optimised "$@" -S -o optimised.s && cmp plain.s optimised.s
+    plain "$@" -S -o without.s && optimised "$@" -S -o with.s && cmp without.s with.s
 }
 check "a file with no promising nest keeps its code" same_code "$tests/hazards/early-exits.c"
 check "sanitised code is left alone" same_code -fsanitize=address "$program"
