@@ -45,7 +45,7 @@ reproducible() {
 check "objects are reproducible" reproducible
 
 fuses_once() {
-    optimised -mfma "$program" -o fused -lm && SDFG_TARGET=original ./fused >original &&
-        ! cmp -s original expected && prints original "$ran" ./fused
+    optimised -mfma "$program" -o fused -lm && SDFG_TARGET=original ./fused >unoptimised &&
+        ! cmp -s unoptimised expected && prints unoptimised "$ran" ./fused
 }
 check "with FMA, versions and original fuse alike" fuses_once
