@@ -55,6 +55,13 @@ sdfg_var *sdfg_new_var(sdfg *g, const char *name, sdfg_type type, sdfg_role role
     return var;
 }
 
+sdfg_var *sdfg_twin_var(sdfg *g, const sdfg_var *var)
+{
+    sdfg_var *twin = sdfg_new_var(g, var->name, var->type, var->role);
+    twin->range = var->range;
+    return twin;
+}
+
 sdfg_var *sdfg_new_counter(sdfg *g, const char *name, const sdfg_sym *begin, const sdfg_sym *end)
 {
     sdfg_var *counter = sdfg_new_var(g, name, sdfg_one(SDFG_I64), SDFG_COUNTER);

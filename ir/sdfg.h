@@ -112,6 +112,8 @@ const sdfg_sym *sdfg_known(sdfg *g, const sdfg_sym *sym);
 
 /* Containers. The name is copied. */
 sdfg_var *sdfg_new_var(sdfg *g, const char *name, sdfg_type type, sdfg_role role);
+/* A new container like `var`. */
+sdfg_var *sdfg_twin_var(sdfg *g, const sdfg_var *var);
 /* A counter for values in [begin, end). */
 sdfg_var *sdfg_new_counter(sdfg *g, const char *name, const sdfg_sym *begin, const sdfg_sym *end);
 /* The region's one container of role SDFG_THREAD_COUNT or SDFG_SCRATCH. */

@@ -20,6 +20,12 @@ int sdfg_atom_arity(sdfg_atom_kind kind)
     return atoms[kind].arity;
 }
 
+bool sdfg_divides_by_variable(const sdfg_atom *atom)
+{
+    return atom->kind >= SDFG_ATOM_DIV && atom->kind <= SDFG_ATOM_FLOORDIV &&
+           atom->args[1]->range.low != atom->args[1]->range.high;
+}
+
 static const sdfg_sym *make(sdfg *g, sdfg_atom_kind kind, const sdfg_sym *a, const sdfg_sym *b)
 {
     return sdfg_intern_atom(g, (sdfg_atom){.kind = kind, .args = {a, b}});

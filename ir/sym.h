@@ -116,6 +116,7 @@ int64_t sdfg_constant_term(const sdfg_sym *a);
 int64_t sdfg_content(const sdfg_sym *a);
 int64_t sdfg_gcd(int64_t a, int64_t b);
 const sdfg_atom *sdfg_as_atom(const sdfg_sym *a);
+bool sdfg_divides_by_variable(const sdfg_atom *atom);
 
 typedef bool sdfg_var_test(void *context, sdfg_var *var);
 /* Whether `test` holds for any container in it; stops at the first. */

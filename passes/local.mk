@@ -43,10 +43,13 @@ libsdfg_core_a_SOURCES += \
 	passes/profit.c \
 	passes/profit.h \
 	passes/schedule/choose-vectors.c \
+	passes/schedule/distribute.c \
+	passes/schedule/divisions.c \
 	passes/schedule/interchange.c \
 	passes/schedule/lanes.c \
 	passes/schedule/lanes.h \
 	passes/schedule/maps.c \
+	passes/schedule/maps.h \
 	passes/schedule/promote.c \
 	passes/schedule/schedule.h \
 	passes/schedule/threads.c \

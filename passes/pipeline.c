@@ -12,6 +12,7 @@ const sdfg_pass sdfg_passes[] = {
     {"recover-loops", sdfg_recover_loops, true},
     {"simplify", sdfg_simplify, true},
     {"find-maps", sdfg_find_maps, true},
+    {"distribute", sdfg_distribute, true},
     {"recognize-gemms", sdfg_recognize_gemms, true},
     {"interchange", sdfg_interchange, false},
     {"tile", sdfg_tile, false},
@@ -57,6 +58,7 @@ static const char *make_cpu_versions(sdfg *g, const sdfg_options *options, sdfg_
         const char *refusal = sdfg_expand_all(g, version, cpu_expanders, target, &scratch_bytes);
         if (refusal)
             return refusal;
+        sdfg_hoist_divisions(g, version);
     }
     estimates[SDFG_SLOT_SCRATCH] = sdfg_int(g, scratch_bytes);
     plan->summary = sdfg_describe_gains(g, &gains);

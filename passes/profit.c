@@ -12,7 +12,7 @@ static const double min_parallel_share = 0.6;
 
 static bool is_parallel(const sdfg_stmt *stmt)
 {
-    return stmt->kind == SDFG_MAP || sdfg_is_gemm(stmt);
+    return stmt->kind == SDFG_MAP || stmt->kind == SDFG_REDUCE || sdfg_is_gemm(stmt);
 }
 
 static const char *first_obstacle(const sdfg *g)
@@ -101,7 +101,7 @@ void sdfg_note_gains(const sdfg_stmt *version, sdfg_gains *gains)
         gains->gemm |= sdfg_is_gemm(stmt);
         gains->interchanged |= sdfg_annotation(stmt, SDFG_KEY_INTERCHANGED) != NULL;
         gains->tiled |= sdfg_annotation(stmt, SDFG_KEY_TILED) != NULL;
-        gains->vectors |= sdfg_is_gemm(stmt) || sdfg_node_any(stmt->value, has_lanes, NULL);
+        gains->vectors |= sdfg_is_gemm(stmt) || stmt->schedule == SDFG_VECTOR || sdfg_node_any(stmt->value, has_lanes, NULL);
         gains->threads |= sdfg_is_gemm(stmt) || stmt->schedule == SDFG_THREADS;
     }
 }

@@ -37,8 +37,9 @@ static void set_options(tree function, const sdfg *g, sdfg_isa isa)
         options.x_flag_fp_contract_mode = FP_CONTRACT_OFF;
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&options, &given);
 
+    /* The preferred width applies only to Reduces, which are often short. */
     static const char *const features[SDFG_ISA_COUNT] = {
-        nullptr, "avx2,fma,bmi,bmi2", "avx512f,avx512vl,avx512dq,avx512bw,fma,bmi,bmi2"};
+        nullptr, "avx2,fma,bmi,bmi2", "avx512f,avx512vl,avx512dq,avx512bw,fma,bmi,bmi2,prefer-vector-width=256"};
     if (!features[isa])
         return;
     tree list = build_tree_list(nullptr, build_string(strlen(features[isa]) + 1, features[isa]));
@@ -173,7 +174,11 @@ struct new_function : emitter {
         end = compute(SSA_NAME, word_type(), end);
         set(loop->var, begin);
         put_label(again);
-        jump_unless(compute(LT_EXPR, boolean_type_node, counter, end), done);
+        tree more = compute(LT_EXPR, boolean_type_node, counter, end);
+        /* GCC's vectoriser knows the instructions for sums of products and of differences. */
+        if (loop->kind == SDFG_REDUCE && loop->schedule == SDFG_VECTOR)
+            more = call(gimple_build_call_internal(IFN_ANNOTATE, 3, more, build_int_cst(integer_type_node, annot_expr_vector_kind), integer_zero_node), boolean_type_node);
+        jump_unless(more, done);
         children(loop);
         set(loop->var, compute(PLUS_EXPR, word_type(), counter, build_one_cst(word_type())));
         jump(again);

@@ -9,12 +9,15 @@ enum {
     /* A container with more values than this gives a bound too loose for any guard to pass. */
     MAX_USEFUL_RANGE = 1 << 16,
     /* Eliminations for one bound. Minima and maxima branch, so this limits the time. */
-    MAX_STEPS = 400
+    MAX_STEPS = 400,
+    /* A guard combines about four bounds. */
+    MAX_TIGHT_WEIGHT = SDFG_MAX_WEIGHT / 5
 };
 
 typedef struct {
     const sdfg_scope *scope;
     const sdfg_stmt *at;
+    const sdfg_sym *path; /* NULL to ignore the branches around `at` */
     int steps;
 } search;
 
@@ -102,6 +105,33 @@ static const sdfg_sym *bound_of_division(search *s, const sdfg_atom *atom, bool 
                                     : sdfg_apply(g, &shape);
 }
 
+typedef struct {
+    const search *s;
+    const sdfg_stmt *loop;
+} counter_place;
+
+static bool is_inside_loop(void *context, sdfg_var *var)
+{
+    const counter_place *place = context;
+    const sdfg_stmt *own;
+    return sdfg_in(&place->s->scope->varying, var) &&
+           (distance_to_loop(place->s, var, &own) < 0 || sdfg_contains(place->loop, own));
+}
+
+/* Narrows one end of a loop's counter by the tests in `path` that compare it with outer values. */
+static const sdfg_sym *narrowed(const search *s, const sdfg_stmt *loop, const sdfg_sym *path, const sdfg_sym *end, bool upper)
+{
+    sdfg *g = s->scope->g;
+    const sdfg_atom *test = sdfg_as_atom(path);
+    if (test && test->kind == SDFG_ATOM_AND)
+        return narrowed(s, loop, test->args[0], narrowed(s, loop, test->args[1], end, upper), upper);
+    if (!test || test->kind != SDFG_ATOM_GE0 ||
+        !sdfg_equals(sdfg_slope(g, test->args[0], loop->var), upper ? -1 : 1))
+        return end;
+    const sdfg_sym *limit = sdfg_times(g, sdfg_replace(g, test->args[0], loop->var, sdfg_int(g, 0)), upper ? 1 : -1);
+    return sdfg_sym_any(limit, is_inside_loop, &(counter_place){s, loop}) ? end : tighter(g, upper, end, limit);
+}
+
 /* One end of the atom's values. That of a counter may mention outer counters. */
 static const sdfg_sym *end_of_atom(search *s, const sdfg_atom *atom, bool upper)
 {
@@ -112,7 +142,7 @@ static const sdfg_sym *end_of_atom(search *s, const sdfg_atom *atom, bool upper)
     case SDFG_ATOM_SYMBOL:
         if (distance_to_loop(s, atom->var, &loop) < 0)
             break;
-        return upper ? sdfg_plus(g, loop->end, -1) : loop->begin;
+        return narrowed(s, loop, s->path, upper ? sdfg_plus(g, loop->end, -1) : loop->begin, upper);
     case SDFG_ATOM_WIDE: return args[0];
     case SDFG_ATOM_MIN:
     case SDFG_ATOM_MAX:
@@ -163,14 +193,22 @@ static const sdfg_sym *bound(search *s, const sdfg_sym *sym, bool upper)
                      bound(s, scaled(g, factor, against, rest), upper));
 }
 
+/* Branches make a bound tighter, but may make it too large. */
+static const sdfg_sym *find_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at, bool upper)
+{
+    const sdfg_sym *path = sdfg_varies(scope, sym) ? sdfg_path_condition(scope->g, scope->root, at) : NULL;
+    const sdfg_sym *tight = sdfg_varies(scope, path) ? bound(&(search){scope, at, path, 0}, sym, upper) : NULL;
+    return tight && tight->weight <= MAX_TIGHT_WEIGHT ? tight : bound(&(search){scope, at, NULL, 0}, sym, upper);
+}
+
 const sdfg_sym *sdfg_lower_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at)
 {
-    return bound(&(search){scope, at, 0}, sym, false);
+    return find_bound(scope, sym, at, false);
 }
 
 const sdfg_sym *sdfg_upper_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at)
 {
-    return bound(&(search){scope, at, 0}, sym, true);
+    return find_bound(scope, sym, at, true);
 }
 
 static const sdfg_sym *either(sdfg *g, const sdfg_sym *a, const sdfg_sym *b)

@@ -16,6 +16,8 @@ enum {
     CALL_TICKS = 120,
     /* A floating-point sum waits this long for its previous step. */
     CHAIN_TICKS = 14,
+    /* Of vectors in a Reduce, after the cost of folding their lanes. */
+    REDUCE_GAIN = 4,
     LINE_BYTES = 64,
     NEW_LINE_TICKS = 8,
     /* Of one multiply-add in the loops as written. */
@@ -68,6 +70,18 @@ typedef struct {
     int ticks;
 } tally;
 
+static bool divides_by_variable(const sdfg_sym *sym)
+{
+    for (int i = 0; sym && i < sym->count; i++)
+        for (int j = 0; j < sym->terms[i].degree; j++) {
+            const sdfg_atom *atom = sym->terms[i].atoms[j];
+            if (sdfg_divides_by_variable(atom) &&
+                sdfg_sym_any(atom->sym, sdfg_is_not_input, NULL))
+                return true;
+        }
+    return false;
+}
+
 static bool add_node(void *context, const sdfg_node *node)
 {
     tally *t = context;
@@ -82,6 +96,9 @@ static bool add_node(void *context, const sdfg_node *node)
         t->ticks += memlet->predicate ? 2 * LOAD_TICKS : LOAD_TICKS;
     if (node->kind == SDFG_STORE)
         t->ticks += memlet->predicate ? MASKED_STORE_TICKS : STORE_TICKS;
+    /* It may be outside the innermost loop, but each such address still needs its own register. */
+    if (divides_by_variable(memlet->offset))
+        t->ticks += DIVISION_TICKS / 2;
     if (memlet->base && t->counter) {
         int stride = sdfg_stride_ticks(t->g, memlet, t->counter);
         t->ticks +=
@@ -121,6 +138,8 @@ static double children_ticks(sdfg *g, const sdfg_stmt *parent)
 double sdfg_iteration_ticks(sdfg *g, const sdfg_stmt *loop)
 {
     double ticks = LOOP_TICKS + children_ticks(g, loop);
+    if (loop->kind == SDFG_REDUCE && loop->schedule == SDFG_VECTOR)
+        return ticks / REDUCE_GAIN;
     return ticks < CHAIN_TICKS && has_float_chain(loop) ? CHAIN_TICKS : ticks;
 }
 

@@ -188,6 +188,15 @@ static const sdfg_sym *groups_apart(const question *q, const sdfg_scope *scope, 
                    sdfg_eq0(g, sdfg_sub(g, sdfg_symbol(g, a->base), sdfg_symbol(g, b->base))));
 }
 
+/* Whether the scope loads a base from one place, which a region of its own would do on entry. */
+static bool is_loaded_once(const question *q, const sdfg_var *base)
+{
+    SDFG_EACH_NESTED (stmt, q->scope.root)
+        if (stmt->var == base)
+            return stmt->value->kind == SDFG_LOAD && !sdfg_node_varies(&q->scope, stmt->value);
+    return false;
+}
+
 static const char *across_arrays(const question *q, const group *a, const group *b)
 {
     sdfg *g = q->scope.g;
@@ -197,7 +206,7 @@ static const char *across_arrays(const question *q, const group *a, const group 
     const char *names = sdfg_format(g->arena, "'%s' and '%s'", a->base->name, b->base->name);
     if (assume(q, apart, sdfg_format(g->arena, "%s do not overlap", names)))
         return NULL;
-    q->deps->needs_inner_guard |= !apart && groups_apart(q, &q->scope, a, b);
+    q->deps->needs_inner_guard |= !apart && (groups_apart(q, &q->scope, a, b) || is_loaded_once(q, a->base) || is_loaded_once(q, b->base));
     return sdfg_format(g->arena, "%s may overlap", names);
 }
 

@@ -159,7 +159,7 @@ static sdfg_stmt *split_off_last_iteration(sdfg *g, sdfg_stmt *loop, const sdfg_
                 if (step->var)
                     sdfg_bind_var(
                         &renaming, step->var,
-                        sdfg_new_var(g, step->var->name, step->var->type, step->var->role));
+                        sdfg_twin_var(g, step->var));
         }
     }
     sdfg_rewrite(&renaming, loop);

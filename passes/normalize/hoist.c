@@ -1,12 +1,18 @@
 /*     for i in [0, rows) { n = m[8]; ... }    =>    entry: if (rows < 1) return; n = m[8]
  *
- * The entry runs before the guards are checked, so it may load only what the original is certain
- * to load, at an address that is certain to be the same.
+ * The entry runs before the guards are checked, so it may load only from pages that the original is
+ * certain to touch.
  */
 #include "passes/normalize/hoist.h"
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/guards.h"
+
+enum {
+    PAGE_BYTES = 4096,
+    /* Between fields of one structure. One that straddles a page sends its calls to the original. */
+    MAX_FIELD_DISTANCE = 256
+};
 
 static bool is_movable(const sdfg_stmt *stmt)
 {
@@ -27,12 +33,12 @@ static const sdfg_sym *apart(const sdfg_scope *scope, const sdfg_memlet *load,
 
 /* What the stores in the scope may do to a load. */
 typedef struct {
-    bool certainly, before, ever;
+    bool certainly, before, ever, can_be_guarded;
 } clobbers;
 
 static clobbers find_clobbers(const sdfg_scope *scope, const sdfg_stmt *load)
 {
-    clobbers found = {0};
+    clobbers found = {.can_be_guarded = true};
     bool passed = false;
     SDFG_EACH_NESTED (stmt, scope->root) {
         passed |= stmt == load;
@@ -41,7 +47,8 @@ static clobbers find_clobbers(const sdfg_scope *scope, const sdfg_stmt *load)
         const sdfg_sym *safe =
             apart(scope, &load->value->memlet, &(sdfg_access){stmt, &stmt->value->memlet, true});
         found.certainly |= sdfg_equals(safe, 0);
-        found.ever |= !sdfg_equals(safe, 1);
+        found.can_be_guarded &= safe != NULL;
+ found.ever |= !sdfg_equals(safe, 1);
         found.before |= !passed && found.ever;
     }
     return found;
@@ -99,12 +106,40 @@ static bool no_store_can_matter(const sdfg_hoister *h, const sdfg_scope *region)
     return true;
 }
 
-/* Makes the entry return unless the original does the load of `stmt`. */
-static bool make_safe(sdfg_hoister *h, const sdfg_scope *region, const sdfg_stmt *stmt)
+/* The condition that a place is in a page that the entry has loaded from, or between two such that
+ * are adjacent. NULL if it is not near any of those loads. */
+static const sdfg_sym *in_loaded_page(const sdfg_hoister *h, const sdfg_memlet *place)
+{
+    sdfg *g = h->g;
+    int64_t below = INT64_MIN, above = INT64_MAX, gap;
+    SDFG_EACH (load, h->loads)
+        if ((*load)->memlet.base == place->base &&
+            sdfg_is_constant(sdfg_sub(g, (*load)->memlet.offset, place->offset), &gap) &&
+            gap > -MAX_FIELD_DISTANCE && gap < MAX_FIELD_DISTANCE) {
+            below = gap <= 0 && gap > below ? gap : below;
+            above = gap >= sdfg_memlet_bytes(place) && gap < above ? gap : above;
+        }
+    if (below == INT64_MIN && above == INT64_MAX)
+        return NULL;
+    if (below != INT64_MIN && above != INT64_MAX)
+        return sdfg_int(g, 1);
+    const sdfg_sym *start = sdfg_address(g, place), *page = sdfg_int(g, PAGE_BYTES);
+    const sdfg_sym *low = sdfg_plus(g, start, below != INT64_MIN ? below : 0);
+    const sdfg_sym *high = sdfg_plus(g, start, below != INT64_MIN ? sdfg_memlet_bytes(place) - 1 : above);
+    return sdfg_le(g, sdfg_floordiv(g, high, page), sdfg_floordiv(g, low, page));
+}
+
+/* Makes the entry return unless the load of `stmt` touches only pages that the original does. */
+static bool make_safe(sdfg_hoister *h, const sdfg_scope *region, const sdfg_stmt *stmt, clobbers stores)
 {
     sdfg *g = h->g;
     if (is_inside_object(&stmt->value->memlet))
         return true;
+    const sdfg_sym *nearby = h->speculates && stores.can_be_guarded ? in_loaded_page(h, &stmt->value->memlet) : NULL;
+    if (nearby) {
+        require(g, nearby);
+        return true;
+    }
     const sdfg_sym *runs = reached(g, stmt, false);
     /* A triangular nest is empty at first. */
     const sdfg_sym *later = runs && no_store_can_matter(h, region) ? reached(g, stmt, true) : NULL;
@@ -133,7 +168,7 @@ static bool hoist_to_entry(sdfg_hoister *h, const sdfg_scope *region, sdfg_stmt 
         }
     if (value->kind == SDFG_LOAD) {
         clobbers stores = find_clobbers(region, stmt);
-        if (stores.certainly || !make_safe(h, region, stmt))
+        if (stores.certainly || !make_safe(h, region, stmt, stores))
             return false;
         doubtful |= stores.before;
         SDFG_PUSH(g->arena, h->loads, value);
@@ -180,6 +215,11 @@ bool sdfg_hoist(sdfg_hoister *h)
     SDFG_EACH_NESTED (stmt, g->body)
         if (stmt->kind == SDFG_WHILE)
             moved |= hoist_from_header(g, stmt);
+    if (moved || h->speculates)
+        return moved;
+    h->speculates = true;
+    moved = sdfg_hoist(h);
+    h->speculates = false;
     return moved;
 }
 

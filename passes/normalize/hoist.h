@@ -10,6 +10,7 @@ typedef struct {
     SDFG_LIST(const sdfg_node *) loads; /* now in the entry */
     sdfg_set doubtful;                  /* inputs that may differ from what the original loads */
     int guards_in_entry;
+    bool speculates; /* as a last resort: loads what the original may not, next to what it does */
 } sdfg_hoister;
 
 /* Returns whether anything moved. */

@@ -226,7 +226,7 @@ static void export_last_values(sdfg_facts *facts, sdfg_stmt *loop)
             sdfg_replace(g, sdfg_fact_of(facts, var).plain, loop->var, sdfg_plus(g, loop->end, -1));
         if (!last || sdfg_varies(&scope, last))
             continue;
-        sdfg_bind_var(&renaming, var, sdfg_new_var(g, var->name, var->type, var->role));
+        sdfg_bind_var(&renaming, var, sdfg_twin_var(g, var));
         sdfg_insert_after(loop, sdfg_assign(g, var, sdfg_symbolic(g, var->type.scalar, last)));
     }
     sdfg_rewrite(&renaming, loop);

@@ -60,6 +60,31 @@ static void close_ends(sdfg *g, sdfg_stmt *sequence, int label)
     }
 }
 
+/* Whether a state only passes values on to a later one, as one side of `a && b` often does. */
+static bool only_forwards(const sdfg_stmt *body)
+{
+    enum { MAX_COPIES = 8 };
+    int copies = 0;
+    SDFG_EACH_CHILD (stmt, body)
+        if (stmt->next ? stmt->kind != SDFG_ASSIGN || stmt->var->role != SDFG_MERGE || ++copies > MAX_COPIES
+                       : stmt->kind != SDFG_EDGE || stmt->label <= body->label)
+            return false;
+    return true;
+}
+
+/* Copying such a state to each edge saves a flag. */
+static void bypass_forwarders(graph *cfg, sdfg_stmt *states)
+{
+    SDFG_EACH_NESTED (edge, states) {
+        const sdfg_stmt *body = edge->kind == SDFG_EDGE ? cfg->states[edge->label].body : NULL;
+        if (!body || !body->first || !only_forwards(body))
+            continue;
+        for (const sdfg_stmt *copy = body->first; copy->next; copy = copy->next)
+            sdfg_insert_before(edge, sdfg_copy(cfg->g, copy));
+        edge->label = body->last->label;
+    }
+}
+
 static void visit(graph *cfg, state *from)
 {
     from->order = -1;
@@ -85,6 +110,7 @@ static graph read_graph(sdfg *g, sdfg_stmt *states)
         cfg.states[body->label].body = body;
     }
     cfg.states[end].body = sdfg_new_stmt(g, SDFG_STATE);
+    bypass_forwarders(&cfg, states);
     visit(&cfg, &cfg.states[states->first->label]);
     for (int i = 0, j = cfg.ordered.count - 1; i <= j; i++, j--) {
         state *early = cfg.ordered.items[j], *late = cfg.ordered.items[i];

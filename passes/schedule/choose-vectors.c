@@ -1,12 +1,16 @@
 /* Which Map of a nest becomes lanes: each is tried, and the cheapest whole nest wins. */
+#include "passes/analysis/access.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
 #include "passes/schedule/lanes.h"
 #include "passes/schedule/schedule.h"
 #include "passes/schedule/vectorize.h"
 
-/* The estimates are rough, so vectors have to win by this much. */
+/* The estimates are rough, so vectors have to win by this much; and twice over where they
+ * gather across an outer Map, whose lanes are far apart. */
 static const double margin = 1.25;
+
+enum { MIN_REDUCE_TRIPS = 8, MIN_OUTER_STEPS = 4 };
 
 /* Several vectors at once hide the latency of an inner loop's sums, while they fit the registers.
  */
@@ -16,7 +20,7 @@ static int copies_for(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, 
     SDFG_EACH_NESTED (loop, map) {
         int sums = 0;
         SDFG_EACH_CHILD (stmt, loop)
-            sums += loop->kind == SDFG_FOR && stmt->var && stmt->var->role == SDFG_MERGE;
+            sums += loop != map && sdfg_is_loop(loop) && stmt->var && stmt->var->role == SDFG_MERGE;
         most_sums = sums > most_sums ? sums : most_sums;
     }
     int copies = most_sums ? SDFG_MAX_COPIES : 1;
@@ -34,6 +38,14 @@ static bool gathers(const sdfg_stmt *vectors)
     return false;
 }
 
+static bool has_inner_map(const sdfg_stmt *map)
+{
+    SDFG_EACH_NESTED (stmt, map)
+        if (stmt != map && stmt->kind == SDFG_MAP && !stmt->schedule)
+            return true;
+    return false;
+}
+
 static bool has_vectors(const sdfg_stmt *root)
 {
     SDFG_EACH_NESTED (stmt, root)
@@ -42,12 +54,30 @@ static bool has_vectors(const sdfg_stmt *root)
     return false;
 }
 
+static bool loads_in_order(sdfg *g, const sdfg_stmt *loop)
+{
+    sdfg_scope scope = sdfg_scope_of(g, loop);
+    sdfg_accesses all = sdfg_accesses_in(g, loop);
+    SDFG_EACH (access, all) {
+        const sdfg_memlet *memlet = access->memlet;
+        const sdfg_sym *slope = sdfg_slope(g, memlet->offset, loop->var);
+        if (!sdfg_equals(slope, sdfg_memlet_bytes(memlet)) || sdfg_in(&scope.varying, memlet->base) ||
+            sdfg_varies(&scope, sdfg_replace(g, memlet->offset, loop->var, slope)))
+            return false;
+    }
+    return true;
+}
+
 /* Returns the ticks that remain of those of `stmt`. */
 static double choose(sdfg *g, sdfg_stmt *stmt, const sdfg_target *target, bool force)
 {
     int lanes = stmt->kind == SDFG_MAP ? sdfg_lanes_of(g, stmt, target) : 0;
     double trips = sdfg_is_loop(stmt) ? sdfg_typical_trips(g, stmt) : 1;
     double ticks = sdfg_ticks(g, stmt), scalar = ticks;
+    if (stmt->kind == SDFG_REDUCE && trips >= MIN_REDUCE_TRIPS && loads_in_order(g, stmt)) {
+        stmt->schedule = SDFG_VECTOR;
+        return sdfg_ticks(g, stmt);
+    }
     sdfg_stmt *plain = lanes > 1 && trips >= lanes ? sdfg_copy(g, stmt) : NULL;
     SDFG_EACH_CHILD (child, stmt) {
         double before = sdfg_ticks(g, child);
@@ -63,11 +93,20 @@ static double choose(sdfg *g, sdfg_stmt *stmt, const sdfg_target *target, bool f
     int step = several ? lanes * copies : lanes, whole = (int)(trips / step);
     double here = whole * sdfg_iteration_ticks(g, several ? several : single) +
                   (trips - (double)whole * step) / trips * scalar;
-    if (here * margin >= ticks && !(force && !has_vectors(stmt)))
+    bool risky = has_inner_map(plain) && gathers(single);
+    if (here * (risky ? margin * margin : margin) >= ticks && !(force && !has_vectors(stmt)))
         return ticks;
 
     sdfg_insert_before(stmt, plain);
     sdfg_detach(stmt);
+    /* A few long vector iterations would keep threads from the Maps inside. */
+    if (!force && has_inner_map(plain)) {
+        sdfg_stmt *vectors = several ? several : single;
+        const sdfg_sym *enough = sdfg_le(g, sdfg_int(g, MIN_OUTER_STEPS), vectors->end);
+        vectors->end = sdfg_known(g, sdfg_mul(g, vectors->end, enough));
+        sdfg_commit_vectors(g, plain, vectors, step);
+        return here;
+    }
     if (several) {
         sdfg_commit_vectors(g, plain, several, step);
         single = plain->parent ? sdfg_vectorize(g, plain, target, 1) : NULL;

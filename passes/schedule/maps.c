@@ -1,5 +1,7 @@
 /* A For becomes a Map if no container and no byte of memory passes between its iterations. */
-#include "passes/analysis/dependence.h"
+#include "passes/schedule/maps.h"
+
+#include "passes/analysis/effects.h"
 #include "passes/analysis/scalars.h"
 #include "passes/schedule/schedule.h"
 
@@ -16,6 +18,34 @@ static const char *obstacle_to_map(sdfg_dependences *deps, const sdfg_census *ce
     return sdfg_independent(deps, loop, loop);
 }
 
+/* Whether the node is `var` combined with other values, by one operation that is free of order. */
+static bool folds(const sdfg_node *node, const sdfg_var *var)
+{
+    bool orderless = sdfg_is_op(node, SDFG_OP_ADD) || sdfg_is_op(node, SDFG_OP_MUL) ||
+                     sdfg_is_op(node, SDFG_OP_MIN) || sdfg_is_op(node, SDFG_OP_MAX);
+    for (int i = 0; orderless && i < 2; i++) {
+        const sdfg_node *side = node->inputs[i];
+        if (side->var == var || (side->op == node->op && folds(side, var)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the loop only loads integers and folds them into scalars. */
+static bool reduces(sdfg *g, const sdfg_census *whole, const sdfg_stmt *loop)
+{
+    sdfg_census inside = sdfg_take_census(g, loop);
+    SDFG_EACH_CHILD (stmt, loop) {
+        if (stmt->kind != SDFG_ASSIGN || sdfg_may_raise(stmt->value) || sdfg_has_op(stmt->value, SDFG_OP_CHOOSE))
+            return false;
+        int id = stmt->var->id;
+        if (whole->writes[id] == 1 ? inside.reads[id] < whole->reads[id]
+                                   : inside.writes[id] > 1 || inside.reads[id] > 1 || !folds(stmt->value, stmt->var))
+            return false;
+    }
+    return loop->kind == SDFG_FOR && sdfg_has_node(loop, SDFG_LOAD);
+}
+
 static bool is_inside_map(const sdfg_stmt *stmt)
 {
     while (stmt && stmt->kind != SDFG_MAP)
@@ -23,25 +53,31 @@ static bool is_inside_map(const sdfg_stmt *stmt)
     return stmt != NULL;
 }
 
+bool sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root)
+{
+    sdfg *g = deps->region.g;
+    sdfg_census census = sdfg_take_census(g, g->body);
+    SDFG_EACH_NESTED (loop, root) {
+        if (loop->kind != SDFG_FOR && loop->kind != SDFG_WHILE)
+            continue;
+        deps->needs_inner_guard = false;
+        const char *obstacle = obstacle_to_map(deps, &census, loop);
+        if (obstacle)
+            sdfg_annotate(g, loop, SDFG_KEY_OBSTACLE, obstacle);
+        if (!obstacle || reduces(g, &census, loop))
+            loop->kind = obstacle ? SDFG_REDUCE : SDFG_MAP;
+        if (deps->needs_inner_guard && sdfg_enclosing_loop(loop) && !is_inside_map(loop))
+            return true;
+    }
+    return false;
+}
+
 const char *sdfg_find_maps(sdfg *g)
 {
     sdfg_dependences deps = sdfg_open_dependences(g);
-    sdfg_census census = sdfg_take_census(g, g->body);
-    const char *refusal = NULL;
-    SDFG_EACH_NESTED (loop, g->body) {
-        if (refusal || (loop->kind != SDFG_FOR && loop->kind != SDFG_WHILE))
-            continue;
-        deps.needs_inner_guard = false;
-        const char *obstacle = obstacle_to_map(&deps, &census, loop);
-        if (obstacle)
-            sdfg_annotate(g, loop, SDFG_KEY_OBSTACLE, obstacle);
-        else
-            loop->kind = SDFG_MAP;
-        if (deps.needs_inner_guard && sdfg_enclosing_loop(loop) && !is_inside_map(loop))
-            refusal = "its inner loops need guards of their own";
-    }
+    bool descend = sdfg_mark_maps(&deps, g->body);
     sdfg_close_dependences(&deps);
-    return refusal;
+    return descend ? "its inner loops need guards of their own" : NULL;
 }
 
 bool sdfg_is_rectangular(const sdfg_stmt *outer)

@@ -13,8 +13,10 @@
 /* Passes on the region's body. They may add guards. Each returns NULL, or why the region must be
  * dropped. */
 
-/* Turns each For whose iterations are independent into a Map. */
+/* Turns each For whose iterations are independent into a Map, and integer sums into Reduces. */
 const char *sdfg_find_maps(sdfg *g);
+/* Splits a nest by the arrays that it writes, where that makes more Maps. */
+const char *sdfg_distribute(sdfg *g);
 /* Moves the loop with the smallest strides innermost. */
 const char *sdfg_interchange(sdfg *g);
 /* Cuts loops into tiles, for the cache or to bring a Map outermost. */
@@ -29,6 +31,9 @@ void sdfg_choose_vectors(sdfg *g, sdfg_stmt *root, const sdfg_target *target, bo
 /* Spreads the outermost Maps over threads, except those around library nodes, which spread
  * themselves; and unless `force`, those that are certainly small. */
 void sdfg_choose_threads(sdfg *g, sdfg_stmt *root, bool force);
+
+/* Computes each division by a variable before the outermost loop in which it is fixed. */
+void sdfg_hoist_divisions(sdfg *g, sdfg_stmt *root);
 
 /* Whether the body of `outer` is one counted loop whose bounds do not depend on it. */
 bool sdfg_is_rectangular(const sdfg_stmt *outer);

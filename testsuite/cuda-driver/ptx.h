@@ -10,8 +10,8 @@
 // clang-format off
 #define PTX_OPCODES(X) \
     X(ld) X(st) X(mov) X(cvta) X(cvt) X(add) X(sub) X(mul) X(mad) X(fma) X(div) X(rem) X(rcp) \
-    X(sqrt) X(neg) X(abs) X(min) X(max) X(and) X(or) X(xor) X(shl) X(shr) X(shf) X(bfe) X(bfi) \
-    X(prmt) X(dp2a) X(dp4a) X(setp) X(selp) X(bra) X(ret)
+    X(sqrt) X(neg) X(abs) X(min) X(max) X(and) X(or) X(xor) X(not) X(shl) X(shr) X(shf) X(bfe) \
+    X(bfi) X(prmt) X(dp2a) X(dp4a) X(setp) X(selp) X(bra) X(ret)
 
 #define PTX_MODIFIERS(X) \
     X(eq) X(ne) X(lt) X(le) X(gt) X(ge) X(equ) X(neu) X(ltu) X(leu) X(gtu) X(geu) X(num) \

@@ -1,0 +1,10 @@
+/* Finding the Maps in one piece of the body, for passes that make new loops. */
+#ifndef SDFG_PASSES_MAPS_H
+#define SDFG_PASSES_MAPS_H
+
+#include "passes/analysis/dependence.h"
+
+/* Returns whether a loop lacks only a guard that a region of its own could have. */
+bool sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root);
+
+#endif
