@@ -164,6 +164,13 @@ static void read_var(reader *r, place at)
     expect(r, field(&at, "high"), var->range.low <= var->range.high, "no less than low");
     place extent = field(&at, "extent");
     var->extent = extent.json ? number(r, extent, 0, INT64_MAX, "a size in bytes") : 0;
+    place bytes = field(&at, "contents");
+    size_t count = length_if_any(r, bytes);
+    uint8_t *contents = count ? SDFG_NEW(r->g->arena, uint8_t, count) : NULL;
+    expect(r, bytes, !count || (int64_t)count == var->extent, "as many bytes as the extent");
+    for (size_t i = 0; i < count; i++)
+        contents[i] = (uint8_t)number(r, item(&bytes, i), 0, UINT8_MAX + 1, "a byte");
+    var->contents = contents;
     var->slot = natural_or(r, field(&at, "slot"), -1);
 }
 

@@ -149,11 +149,15 @@ static json_t *write_stmt(sym_use *uses, const sdfg_stmt *stmt)
 
 static json_t *write_var(const sdfg_var *var)
 {
-    return json_pack("{ss ss so* ss so so so* so*}", "name", var->name, "type",
+    json_t *contents = json_array();
+    for (int64_t i = 0; var->contents && i < var->extent; i++)
+        json_array_append_new(contents, json_integer(var->contents[i]));
+    return json_pack("{ss ss so* ss so so so* so* so*}", "name", var->name, "type",
                      sdfg_scalar_name(var->type.scalar), "lanes", number_unless(var->type.lanes, 1),
                      "role", sdfg_role_name(var->role), "low", wide_number((int64_t)var->range.low),
                      "high", wide_number((int64_t)var->range.high), "extent",
-                     number_unless(var->extent, 0), "slot", number_unless(var->slot, -1));
+                     number_unless(var->extent, 0), "contents", unless_empty(contents), "slot",
+                     number_unless(var->slot, -1));
 }
 
 bool sdfg_write_json(FILE *out, const sdfg *g)

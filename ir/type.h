@@ -64,7 +64,8 @@ typedef struct sdfg_var {
     sdfg_role role;
     sdfg_range range; /* of its symbol; fixed before the symbol is first made */
     int64_t extent;   /* if not 0: it points at the start of a whole object of so many bytes */
-    int slot;         /* of an input or output: its place in the region's slots, or -1 */
+    const uint8_t *contents; /* of that object, if they are constant; or NULL */
+    int slot;                /* of an input or output: its place in the region's slots, or -1 */
 } sdfg_var;
 
 const char *sdfg_scalar_name(sdfg_scalar scalar);

@@ -104,7 +104,7 @@ static bool library_fits(const sdfg_node *node)
     const sdfg_attribute *parts = node->attributes;
     if (node->opcode == SDFG_LIB_CMATH)
         return is_value(node->type) && node->type.lanes == 1;
-    if (node->opcode == SDFG_LIB_PREFETCH)
+    if (node->opcode == SDFG_LIB_PREFETCH || node->opcode == SDFG_LIB_DISCARD)
         return node->type.scalar == SDFG_VOID && node->arity == 1 &&
                node->inputs[0]->type.scalar == SDFG_PTR;
     if (node->opcode == SDFG_LIB_GEMM) {

@@ -36,6 +36,7 @@ libsdfg_core_a_SOURCES += \
 	passes/normalize/propagate.c \
 	passes/normalize/propagate.h \
 	passes/normalize/recover.c \
+	passes/normalize/scalarize.c \
 	passes/normalize/simplify.c \
 	passes/normalize/structure.c \
 	passes/pipeline.c \

@@ -101,7 +101,8 @@ void sdfg_note_gains(const sdfg_stmt *version, sdfg_gains *gains)
         gains->gemm |= sdfg_is_gemm(stmt);
         gains->interchanged |= sdfg_annotation(stmt, SDFG_KEY_INTERCHANGED) != NULL;
         gains->tiled |= sdfg_annotation(stmt, SDFG_KEY_TILED) != NULL;
-        gains->vectors |= sdfg_is_gemm(stmt) || stmt->schedule == SDFG_VECTOR || sdfg_node_any(stmt->value, has_lanes, NULL);
+        gains->vectors |= sdfg_is_gemm(stmt) || stmt->schedule == SDFG_VECTOR ||
+                          sdfg_node_any(stmt->value, has_lanes, NULL);
         gains->threads |= sdfg_is_gemm(stmt) || stmt->schedule == SDFG_THREADS;
     }
 }

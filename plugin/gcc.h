@@ -14,6 +14,7 @@
 #include "tree-pass.h"
 #include "gimple.h"
 #include "gimple-iterator.h"
+#include "gimple-walk.h"
 #include "ssa.h"
 #include "cgraph.h"
 #include "cfgloop.h"

@@ -73,6 +73,17 @@ static bool is_sole_name(tree object)
     return node && decl_binds_to_current_def_p(object) && !node->alias && !node->has_aliases_p();
 }
 
+static const uint8_t *constant_contents(sdfg *g, tree object, int64_t bytes)
+{
+    const int64_t max_bytes = 1024;
+    bool is_table = bytes && bytes <= max_bytes && VAR_P(object) && is_global_var(object);
+    tree initial = is_table ? ctor_for_folding(object) : nullptr;
+    if (!initial || initial == error_mark_node)
+        return nullptr;
+    uint8_t *contents = SDFG_NEW(g->arena, uint8_t, bytes);
+    return native_encode_initializer(initial, contents, bytes) == bytes ? contents : nullptr;
+}
+
 sdfg_var *lifter::address_of_object(tree object)
 {
     sdfg_var *&var = containers[object];
@@ -88,6 +99,7 @@ sdfg_var *lifter::address_of_object(tree object)
     var = add_input(build1(ADDR_EXPR, ptr_type_node, object), name_of(object), SDFG_PTR);
     if (is_sole_name(object) && tree_fits_shwi_p(DECL_SIZE_UNIT(object)))
         var->extent = tree_to_shwi(DECL_SIZE_UNIT(object));
+    var->contents = constant_contents(g, object, var->extent);
     return var;
 }
 

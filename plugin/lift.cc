@@ -244,10 +244,34 @@ struct flow_lifter : lifter {
         follow(no, branch(out, test, yes));
     }
 
+    static bool is_object(gimple *, tree base, tree, void *object) { return base == object; }
+
+    bool is_used_outside(tree object) const
+    {
+        basic_block bb;
+        FOR_EACH_BB_FN (bb, cfun)
+            for (gimple_stmt_iterator i = gsi_start_nondebug_bb(bb);
+                 !is_inside(bb) && !gsi_end_p(i); gsi_next_nondebug(&i))
+                if (!gimple_clobber_p(gsi_stmt(i)) &&
+                    walk_stmt_load_store_ops(gsi_stmt(i), object, is_object, is_object))
+                    return true;
+        return false;
+    }
+
+    void lift_clobber(tree object)
+    {
+        if (!r.nest || !VAR_P(object) || is_global_var(object) || TREE_ADDRESSABLE(object) ||
+            is_used_outside(object))
+            return;
+        const sdfg_node *array = sdfg_read(g, address_of_object(object));
+        sdfg_append(out, sdfg_block(g, sdfg_library(g, SDFG_LIB_DISCARD, sdfg_one(SDFG_VOID), 1,
+                                                    &array, nullptr)));
+    }
+
     static bool does_nothing(gimple *stmt)
     {
-        return gimple_clobber_p(stmt) || gimple_code(stmt) == GIMPLE_PREDICT ||
-               gimple_code(stmt) == GIMPLE_LABEL || gimple_nop_p(stmt);
+        return gimple_code(stmt) == GIMPLE_PREDICT || gimple_code(stmt) == GIMPLE_LABEL ||
+               gimple_nop_p(stmt);
     }
 
     void lift_block(basic_block bb, sdfg_stmt *states)
@@ -262,7 +286,9 @@ struct flow_lifter : lifter {
                 assign(gimple_phi_result(i.phi()), sdfg_read(g, merge(gimple_phi_result(i.phi()))));
         for (gimple_stmt_iterator i = gsi_start_nondebug_bb(bb); !refusal && !gsi_end_p(i);
              gsi_next_nondebug(&i))
-            if (!does_nothing(gsi_stmt(i)))
+            if (gimple_clobber_p(gsi_stmt(i)))
+                lift_clobber(gimple_assign_lhs(gsi_stmt(i)));
+            else if (!does_nothing(gsi_stmt(i)))
                 lift_statement(gsi_stmt(i));
         if (!last || (!is_a<gcond *>(last) && !is_a<gswitch *>(last))) {
             if (single_succ_p(bb))

@@ -39,7 +39,8 @@ static void set_options(tree function, const sdfg *g, sdfg_isa isa)
 
     /* The preferred width applies only to Reduces, which are often short. */
     static const char *const features[SDFG_ISA_COUNT] = {
-        nullptr, "avx2,fma,bmi,bmi2", "avx512f,avx512vl,avx512dq,avx512bw,fma,bmi,bmi2,prefer-vector-width=256"};
+        nullptr, "avx2,fma,bmi,bmi2",
+        "avx512f,avx512vl,avx512dq,avx512bw,fma,bmi,bmi2,prefer-vector-width=256"};
     if (!features[isa])
         return;
     tree list = build_tree_list(nullptr, build_string(strlen(features[isa]) + 1, features[isa]));
@@ -177,7 +178,11 @@ struct new_function : emitter {
         tree more = compute(LT_EXPR, boolean_type_node, counter, end);
         /* GCC's vectoriser knows the instructions for sums of products and of differences. */
         if (loop->kind == SDFG_REDUCE && loop->schedule == SDFG_VECTOR)
-            more = call(gimple_build_call_internal(IFN_ANNOTATE, 3, more, build_int_cst(integer_type_node, annot_expr_vector_kind), integer_zero_node), boolean_type_node);
+            more = call(
+                gimple_build_call_internal(IFN_ANNOTATE, 3, more,
+                                           build_int_cst(integer_type_node, annot_expr_vector_kind),
+                                           integer_zero_node),
+                boolean_type_node);
         jump_unless(more, done);
         children(loop);
         set(loop->var, compute(PLUS_EXPR, word_type(), counter, build_one_cst(word_type())));

@@ -52,7 +52,8 @@ sdfg_span sdfg_join_spans(sdfg *g, sdfg_span a, sdfg_span b)
 const sdfg_sym *sdfg_spans_apart(sdfg *g, sdfg_var *base_a, sdfg_span a, sdfg_var *base_b,
                                  sdfg_span b)
 {
-    if (base_a != base_b && base_a->extent && base_b->extent)
+    if (base_a != base_b &&
+        ((base_a->extent && base_b->extent) || base_a->contents || base_b->contents))
         return sdfg_int(g, 1);
     const sdfg_sym *gap = sdfg_sub(g, sdfg_symbol(g, base_b), sdfg_symbol(g, base_a));
     return sdfg_or(g, sdfg_le(g, a.end, sdfg_add(g, gap, b.first)),

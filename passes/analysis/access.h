@@ -27,7 +27,7 @@ typedef struct {
  * NULL if there is none. Not every byte in it need be touched, or even readable. */
 sdfg_span sdfg_span_of(const sdfg_scope *scope, const sdfg_access *access);
 sdfg_span sdfg_join_spans(sdfg *g, sdfg_span a, sdfg_span b);
-/* The condition that two spans share no byte. */
+/* The condition that two spans share no byte that can be written. */
 const sdfg_sym *sdfg_spans_apart(sdfg *g, sdfg_var *base_a, sdfg_span a, sdfg_var *base_b,
                                  sdfg_span b);
 

@@ -119,17 +119,22 @@ static bool is_inside_loop(void *context, sdfg_var *var)
 }
 
 /* Narrows one end of a loop's counter by the tests in `path` that compare it with outer values. */
-static const sdfg_sym *narrowed(const search *s, const sdfg_stmt *loop, const sdfg_sym *path, const sdfg_sym *end, bool upper)
+static const sdfg_sym *narrowed(const search *s, const sdfg_stmt *loop, const sdfg_sym *path,
+                                const sdfg_sym *end, bool upper)
 {
     sdfg *g = s->scope->g;
     const sdfg_atom *test = sdfg_as_atom(path);
     if (test && test->kind == SDFG_ATOM_AND)
-        return narrowed(s, loop, test->args[0], narrowed(s, loop, test->args[1], end, upper), upper);
+        return narrowed(s, loop, test->args[0], narrowed(s, loop, test->args[1], end, upper),
+                        upper);
     if (!test || test->kind != SDFG_ATOM_GE0 ||
         !sdfg_equals(sdfg_slope(g, test->args[0], loop->var), upper ? -1 : 1))
         return end;
-    const sdfg_sym *limit = sdfg_times(g, sdfg_replace(g, test->args[0], loop->var, sdfg_int(g, 0)), upper ? 1 : -1);
-    return sdfg_sym_any(limit, is_inside_loop, &(counter_place){s, loop}) ? end : tighter(g, upper, end, limit);
+    const sdfg_sym *limit =
+        sdfg_times(g, sdfg_replace(g, test->args[0], loop->var, sdfg_int(g, 0)), upper ? 1 : -1);
+    return sdfg_sym_any(limit, is_inside_loop, &(counter_place){s, loop})
+               ? end
+               : tighter(g, upper, end, limit);
 }
 
 /* One end of the atom's values. That of a counter may mention outer counters. */
@@ -194,11 +199,16 @@ static const sdfg_sym *bound(search *s, const sdfg_sym *sym, bool upper)
 }
 
 /* Branches make a bound tighter, but may make it too large. */
-static const sdfg_sym *find_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at, bool upper)
+static const sdfg_sym *find_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at,
+                                  bool upper)
 {
-    const sdfg_sym *path = sdfg_varies(scope, sym) ? sdfg_path_condition(scope->g, scope->root, at) : NULL;
-    const sdfg_sym *tight = sdfg_varies(scope, path) ? bound(&(search){scope, at, path, 0}, sym, upper) : NULL;
-    return tight && tight->weight <= MAX_TIGHT_WEIGHT ? tight : bound(&(search){scope, at, NULL, 0}, sym, upper);
+    const sdfg_sym *path =
+        sdfg_varies(scope, sym) ? sdfg_path_condition(scope->g, scope->root, at) : NULL;
+    const sdfg_sym *tight =
+        sdfg_varies(scope, path) ? bound(&(search){scope, at, path, 0}, sym, upper) : NULL;
+    return tight && tight->weight <= MAX_TIGHT_WEIGHT
+               ? tight
+               : bound(&(search){scope, at, NULL, 0}, sym, upper);
 }
 
 const sdfg_sym *sdfg_lower_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at)

@@ -75,8 +75,7 @@ static bool divides_by_variable(const sdfg_sym *sym)
     for (int i = 0; sym && i < sym->count; i++)
         for (int j = 0; j < sym->terms[i].degree; j++) {
             const sdfg_atom *atom = sym->terms[i].atoms[j];
-            if (sdfg_divides_by_variable(atom) &&
-                sdfg_sym_any(atom->sym, sdfg_is_not_input, NULL))
+            if (sdfg_divides_by_variable(atom) && sdfg_sym_any(atom->sym, sdfg_is_not_input, NULL))
                 return true;
         }
     return false;

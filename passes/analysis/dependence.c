@@ -206,7 +206,9 @@ static const char *across_arrays(const question *q, const group *a, const group 
     const char *names = sdfg_format(g->arena, "'%s' and '%s'", a->base->name, b->base->name);
     if (assume(q, apart, sdfg_format(g->arena, "%s do not overlap", names)))
         return NULL;
-    q->deps->needs_inner_guard |= !apart && (groups_apart(q, &q->scope, a, b) || is_loaded_once(q, a->base) || is_loaded_once(q, b->base));
+    q->deps->needs_inner_guard |=
+        !apart && (groups_apart(q, &q->scope, a, b) || is_loaded_once(q, a->base) ||
+                   is_loaded_once(q, b->base));
     return sdfg_format(g->arena, "%s may overlap", names);
 }
 

@@ -157,9 +157,7 @@ static sdfg_stmt *split_off_last_iteration(sdfg *g, sdfg_stmt *loop, const sdfg_
             sdfg_append(out, sdfg_copy(g, stmt));
             SDFG_EACH_NESTED (step, stmt)
                 if (step->var)
-                    sdfg_bind_var(
-                        &renaming, step->var,
-                        sdfg_twin_var(g, step->var));
+                    sdfg_bind_var(&renaming, step->var, sdfg_twin_var(g, step->var));
         }
     }
     sdfg_rewrite(&renaming, loop);

@@ -10,7 +10,8 @@
 
 enum {
     PAGE_BYTES = 4096,
-    /* Between fields of one structure. One that straddles a page sends its calls to the original. */
+    /* Between fields of one structure. One that straddles a page sends its calls to the original.
+     */
     MAX_FIELD_DISTANCE = 256
 };
 
@@ -48,7 +49,7 @@ static clobbers find_clobbers(const sdfg_scope *scope, const sdfg_stmt *load)
             apart(scope, &load->value->memlet, &(sdfg_access){stmt, &stmt->value->memlet, true});
         found.certainly |= sdfg_equals(safe, 0);
         found.can_be_guarded &= safe != NULL;
- found.ever |= !sdfg_equals(safe, 1);
+        found.ever |= !sdfg_equals(safe, 1);
         found.before |= !passed && found.ever;
     }
     return found;
@@ -125,17 +126,20 @@ static const sdfg_sym *in_loaded_page(const sdfg_hoister *h, const sdfg_memlet *
         return sdfg_int(g, 1);
     const sdfg_sym *start = sdfg_address(g, place), *page = sdfg_int(g, PAGE_BYTES);
     const sdfg_sym *low = sdfg_plus(g, start, below != INT64_MIN ? below : 0);
-    const sdfg_sym *high = sdfg_plus(g, start, below != INT64_MIN ? sdfg_memlet_bytes(place) - 1 : above);
+    const sdfg_sym *high =
+        sdfg_plus(g, start, below != INT64_MIN ? sdfg_memlet_bytes(place) - 1 : above);
     return sdfg_le(g, sdfg_floordiv(g, high, page), sdfg_floordiv(g, low, page));
 }
 
 /* Makes the entry return unless the load of `stmt` touches only pages that the original does. */
-static bool make_safe(sdfg_hoister *h, const sdfg_scope *region, const sdfg_stmt *stmt, clobbers stores)
+static bool make_safe(sdfg_hoister *h, const sdfg_scope *region, const sdfg_stmt *stmt,
+                      clobbers stores)
 {
     sdfg *g = h->g;
     if (is_inside_object(&stmt->value->memlet))
         return true;
-    const sdfg_sym *nearby = h->speculates && stores.can_be_guarded ? in_loaded_page(h, &stmt->value->memlet) : NULL;
+    const sdfg_sym *nearby =
+        h->speculates && stores.can_be_guarded ? in_loaded_page(h, &stmt->value->memlet) : NULL;
     if (nearby) {
         require(g, nearby);
         return true;

@@ -15,6 +15,11 @@ const char *sdfg_recover_loops(sdfg *g);
 /* Drops what has no effect, and joins assignments into trees. */
 const char *sdfg_simplify(sdfg *g);
 
+/* Two steps of recovering loops. The first returns whether it changed anything, and wants the
+ * addresses propagated again before the second. */
+bool sdfg_unroll_over_local_arrays(sdfg *g);
+void sdfg_scalarize_local_arrays(sdfg *g);
+
 void sdfg_remove_dead_code(sdfg *g, sdfg_stmt *root);
 
 #endif

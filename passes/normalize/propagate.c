@@ -45,6 +45,18 @@ static sdfg_var *base_of(const sdfg_sym *address)
     return base;
 }
 
+static const sdfg_node *load_or_look_up(sdfg *g, sdfg_memlet memlet)
+{
+    int64_t offset, size = sdfg_memlet_bytes(&memlet);
+    uint64_t bits = 0;
+    if (!memlet.base->contents || !sdfg_is_constant(memlet.offset, &offset) || offset < 0 ||
+        offset > memlet.base->extent - size)
+        return sdfg_load(g, memlet);
+    while (size-- > 0)
+        bits = bits << 8 | memlet.base->contents[offset + size];
+    return sdfg_constant(g, memlet.type, bits);
+}
+
 static const sdfg_node *resolve_access(sdfg_rewriter *r, const sdfg_node *node)
 {
     sdfg *g = r->g;
@@ -59,7 +71,7 @@ static const sdfg_node *resolve_access(sdfg_rewriter *r, const sdfg_node *node)
     } else if (offset) {
         memlet.offset = offset;
     }
-    return node->kind == SDFG_LOAD ? sdfg_load(g, memlet)
+    return node->kind == SDFG_LOAD ? load_or_look_up(g, memlet)
                                    : sdfg_store(g, memlet, sdfg_rewrite_node(r, node->inputs[0]));
 }
 

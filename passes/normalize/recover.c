@@ -88,15 +88,21 @@ const char *sdfg_recover_loops(sdfg *g)
 {
     sdfg_hoister hoister = {.g = g};
     const sdfg_stmt *trap;
+    bool unrolled = false;
     for (int round = 1;; round++) {
         sdfg_propagate(g);
         sdfg_remove_dead_code(g, g->body);
         unwrap_indices(g);
         sdfg_scope region = sdfg_scope_of(g, g->body);
         trap = discharge_traps(&region, g->body);
-        if (round == MAX_ROUNDS || !sdfg_hoist(&hoister))
+        if (round == MAX_ROUNDS)
+            break;
+        if (sdfg_hoist(&hoister))
+            continue;
+        if (unrolled || !(unrolled = sdfg_unroll_over_local_arrays(g)))
             break;
     }
+    sdfg_scalarize_local_arrays(g);
     if (trap)
         return sdfg_format(g->arena, "no guard can show that %s", trap->reason);
     return sdfg_guard_hoisted_loads(&hoister);

@@ -65,6 +65,11 @@ static void merge_branch(sdfg *g, sdfg_census *census, sdfg_stmt *branch)
         sdfg_has_node(branch, SDFG_LIBRARY) ||
         a->value->size + b->value->size + branch->value->size > MAX_TREE)
         return;
+    /* A test on counters tells the analyses which elements are loaded, as long as it is a branch.
+     */
+    if (sdfg_sym_any(branch->value->sym, sdfg_is_not_input, NULL) &&
+        sdfg_has_node(branch, SDFG_LOAD))
+        return;
     if (a->kind == SDFG_ASSIGN && a->var == b->var) {
         a->value = pick(g, branch->value, a->value, b->value);
         census->writes[a->var->id]--;

@@ -60,14 +60,15 @@ static void close_ends(sdfg *g, sdfg_stmt *sequence, int label)
     }
 }
 
-/* Whether a state only passes values on to a later one, as one side of `a && b` often does. */
+/* Whether a state only passes values on to another, as one side of `a && b` often does. */
 static bool only_forwards(const sdfg_stmt *body)
 {
     enum { MAX_COPIES = 8 };
     int copies = 0;
     SDFG_EACH_CHILD (stmt, body)
-        if (stmt->next ? stmt->kind != SDFG_ASSIGN || stmt->var->role != SDFG_MERGE || ++copies > MAX_COPIES
-                       : stmt->kind != SDFG_EDGE || stmt->label <= body->label)
+        if (stmt->next ? stmt->kind != SDFG_ASSIGN || stmt->var->role != SDFG_MERGE ||
+                             ++copies > MAX_COPIES
+                       : stmt->kind != SDFG_EDGE || stmt->label == body->label)
             return false;
     return true;
 }

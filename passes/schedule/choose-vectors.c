@@ -61,7 +61,8 @@ static bool loads_in_order(sdfg *g, const sdfg_stmt *loop)
     SDFG_EACH (access, all) {
         const sdfg_memlet *memlet = access->memlet;
         const sdfg_sym *slope = sdfg_slope(g, memlet->offset, loop->var);
-        if (!sdfg_equals(slope, sdfg_memlet_bytes(memlet)) || sdfg_in(&scope.varying, memlet->base) ||
+        if (!sdfg_equals(slope, sdfg_memlet_bytes(memlet)) ||
+            sdfg_in(&scope.varying, memlet->base) ||
             sdfg_varies(&scope, sdfg_replace(g, memlet->offset, loop->var, slope)))
             return false;
     }

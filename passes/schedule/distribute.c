@@ -88,7 +88,7 @@ static void unswitch(const sdfg_scope *region, const part *p, const sdfg_set *ce
         return;
     SDFG_EACH_NESTED (stmt, nest)
         if (!sdfg_contains(branch, stmt) && sdfg_may_raise(stmt->value) &&
-            !(stmt->var && stmt->var->role == SDFG_LOCAL && sdfg_in(certain, stmt->var)))
+            !(stmt->var && sdfg_in(certain, stmt->var)))
             return;
     sdfg_stmt *side = branch->first->first ? branch->first : branch->last;
     sdfg_insert_children(branch, side);

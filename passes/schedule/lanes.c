@@ -229,8 +229,8 @@ static const sdfg_node *spread_tasklet(sdfg_lanes *v, const sdfg_node *node)
         if (!mask || !sdfg_op_raises(node))
             continue;
         bool divisor = i == 1 && (node->op == SDFG_OP_DIV || node->op == SDFG_OP_MOD);
-        in[i] = divisor ? sdfg_blend(v, mask, in[i], sdfg_number(g, in[i]->type, 1))
-                        : zeroed(v, in[i]);
+        in[i] =
+            divisor ? sdfg_blend(v, mask, in[i], sdfg_number(g, in[i]->type, 1)) : zeroed(v, in[i]);
     }
     if (node->op == SDFG_OP_BLEND && node->arity == 3)
         return sdfg_blend(v, in[0], in[1], in[2]);

@@ -36,11 +36,13 @@ static bool reduces(sdfg *g, const sdfg_census *whole, const sdfg_stmt *loop)
 {
     sdfg_census inside = sdfg_take_census(g, loop);
     SDFG_EACH_CHILD (stmt, loop) {
-        if (stmt->kind != SDFG_ASSIGN || sdfg_may_raise(stmt->value) || sdfg_has_op(stmt->value, SDFG_OP_CHOOSE))
+        if (stmt->kind != SDFG_ASSIGN || sdfg_may_raise(stmt->value) ||
+            sdfg_has_op(stmt->value, SDFG_OP_CHOOSE))
             return false;
         int id = stmt->var->id;
-        if (whole->writes[id] == 1 ? inside.reads[id] < whole->reads[id]
-                                   : inside.writes[id] > 1 || inside.reads[id] > 1 || !folds(stmt->value, stmt->var))
+        if (whole->writes[id] == 1
+                ? inside.reads[id] < whole->reads[id]
+                : inside.writes[id] > 1 || inside.reads[id] > 1 || !folds(stmt->value, stmt->var))
             return false;
     }
     return loop->kind == SDFG_FOR && sdfg_has_node(loop, SDFG_LOAD);
