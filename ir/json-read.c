@@ -335,6 +335,7 @@ static void read_region(reader *r, place top)
         place one = item(&guards, i);
         sdfg_guard guard = {.condition = sym_at(r, field(&one, "condition"))};
         guard.text = text(r, field(&one, "text"));
+        guard.test = field(&one, "test").json ? read_node(r, field(&one, "test")) : NULL;
         SDFG_PUSH(g->arena, g->guards, guard);
     }
     g->entry = read_stmt(r, field(&top, "entry"));

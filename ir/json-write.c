@@ -167,9 +167,9 @@ bool sdfg_write_json(FILE *out, const sdfg *g)
     SDFG_EACH (var, g->vars)
         json_array_append_new(vars, write_var(*var));
     SDFG_EACH (guard, g->guards)
-        json_array_append_new(guards, json_pack("{so ss}", "condition",
-                                                sym_reference(uses, guard->condition), "text",
-                                                guard->text));
+        json_array_append_new(
+            guards, json_pack("{so ss so*}", "condition", sym_reference(uses, guard->condition),
+                              "text", guard->text, "test", write_node(uses, guard->test)));
     SDFG_EACH (part, g->parts)
         json_array_append_new(
             parts, json_pack("{ss so}", "name", part->name, "body", write_stmt(uses, part->body)));

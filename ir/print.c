@@ -193,7 +193,10 @@ void sdfg_print(FILE *out, const sdfg *g)
         }
     SDFG_EACH (guard, g->guards) {
         fprintf(out, "guard that %s: ", guard->text);
-        sdfg_print_sym(out, guard->condition);
+        if (guard->test)
+            sdfg_print_node(out, guard->test);
+        else
+            sdfg_print_sym(out, guard->condition);
         fputc('\n', out);
     }
     print_part(out, "entry", g->entry);

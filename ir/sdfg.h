@@ -71,6 +71,8 @@ struct sdfg_stmt {
 typedef struct {
     const sdfg_sym *condition;
     const char *text; /* what it means, in the user's terms */
+    /* NULL, or a bool that must hold too. It may read memory, once all conditions have passed. */
+    const sdfg_node *test;
 } sdfg_guard;
 
 /* A version of the body for one target, or a GPU kernel of one. */

@@ -118,7 +118,7 @@ static bool library_fits(const sdfg_node *node)
     for (int i = 0; i < node->arity; i++)
         if (!sdfg_same_type(node->inputs[i]->type, sdfg_one(SDFG_I64)))
             return false;
-    return node->type.scalar == SDFG_VOID;
+    return node->type.scalar == (node->opcode == SDFG_LIB_ROWS_APART ? SDFG_BOOL : SDFG_VOID);
 }
 
 static bool node_fits(const sdfg_node *node)
@@ -252,6 +252,13 @@ const char *sdfg_validate(sdfg *g)
     SDFG_EACH (guard, g->guards)
         if (!is_sym(guard->condition) || sdfg_sym_any(guard->condition, sdfg_is_not_input, NULL))
             return sdfg_format(g->arena, "the guard that %s needs more than inputs", guard->text);
+    SDFG_EACH (guard, g->guards) {
+        const sdfg_node *node;
+        if (guard->test && (guard->test->type.scalar != SDFG_BOOL ||
+                            sdfg_node_any(guard->test, find_misfit, (void *)&node) ||
+                            sdfg_node_reads_any(guard->test, sdfg_is_not_input, NULL)))
+            return sdfg_format(g->arena, "the guard that %s has a faulty test", guard->text);
+    }
     const sdfg_stmt *own[] = {g->entry, g->check, g->body};
     const char *fault = NULL;
     for (int i = 0; !fault && i < 3 + g->parts.count; i++)

@@ -20,6 +20,14 @@ void sdfg_add_size_test(sdfg *g, const sdfg_sym *condition)
         sdfg_prepend(g->entry, test);
 }
 
+static const sdfg_sym *let_checked(sdfg *g, const sdfg_sym *value)
+{
+    const sdfg_sym *name = sdfg_let(g, g->check, "t", value);
+    if (name != value)
+        g->check->last->value = sdfg_compute(g, value, true);
+    return name;
+}
+
 /* Guards share most of their atoms, so the check computes each one once. The context holds
  * their names, by id. */
 static const sdfg_sym *name_atom(sdfg *g, const sdfg_atom *atom, void *context)
@@ -32,22 +40,35 @@ static const sdfg_sym *name_atom(sdfg *g, const sdfg_atom *atom, void *context)
     const sdfg_sym *value = sdfg_map_arguments(g, atom, name_atom, context);
     if (atom->kind >= SDFG_ATOM_GE0 || !sdfg_as_atom(value))
         return *name = value;
-    *name = sdfg_let(g, g->check, "t", value);
-    g->check->last->value = sdfg_compute(g, value, true);
-    return *name;
+    return *name = let_checked(g, value);
+}
+
+/* The arguments of a test are computed, and found not to overflow, before it runs. */
+static const sdfg_node *name_argument(sdfg_rewriter *r, const sdfg_node *node)
+{
+    if (!node->sym)
+        return NULL;
+    const sdfg_sym *value = sdfg_map_atoms(r->g, node->sym, name_atom, r->context);
+    return sdfg_symbolic(r->g, node->type.scalar, let_checked(r->g, value));
 }
 
 static void write_check(sdfg *g, const sdfg_sym *const *estimates, sdfg_plan *plan)
 {
-    const sdfg_sym **names = SDFG_NEW(g->arena, const sdfg_sym *, g->sym_count);
+    void *names = SDFG_NEW(g->arena, const sdfg_sym *, g->sym_count);
     int number = OVERFLOW_GUARD;
     plan->guards = "no address overflows\n";
-    SDFG_EACH (guard, g->guards) {
-        const sdfg_sym *holds = sdfg_map_atoms(g, guard->condition, name_atom, (void *)names);
-        sdfg_append(g->check, sdfg_when(g, sdfg_compute_as(g, SDFG_BOOL, sdfg_not(g, holds), true),
-                                        sdfg_return(g, ++number)));
-        plan->guards = sdfg_format(g->arena, "%s%s\n", plan->guards, guard->text);
-    }
+    for (int tests = 0; tests < 2; tests++)
+        SDFG_EACH (guard, g->guards) {
+            if ((guard->test != NULL) != tests)
+                continue;
+            sdfg_rewriter r = {.g = g, .hook = name_argument, .context = names};
+            const sdfg_sym *holds = sdfg_map_atoms(g, guard->condition, name_atom, names);
+            const sdfg_node *fails = tests
+                                         ? sdfg_negate_test(g, sdfg_rewrite_node(&r, guard->test))
+                                         : sdfg_compute_as(g, SDFG_BOOL, sdfg_not(g, holds), true);
+            sdfg_append(g->check, sdfg_when(g, fails, sdfg_return(g, ++number)));
+            plan->guards = sdfg_format(g->arena, "%s%s\n", plan->guards, guard->text);
+        }
     for (int slot = 0; slot < SDFG_SLOT_FIRST_INPUT; slot++) {
         sdfg_var *estimate = sdfg_new_var(g, "estimate", sdfg_one(SDFG_I64), SDFG_OUTPUT);
         const sdfg_sym *value = estimates[slot] ? estimates[slot] : sdfg_int(g, 0);

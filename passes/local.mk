@@ -15,6 +15,8 @@ libsdfg_core_a_SOURCES += \
 	passes/analysis/guards.h \
 	passes/analysis/overlap.c \
 	passes/analysis/overlap.h \
+	passes/analysis/rows.c \
+	passes/analysis/rows.h \
 	passes/analysis/scalars.c \
 	passes/analysis/scalars.h \
 	passes/interface.c \

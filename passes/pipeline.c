@@ -1,6 +1,7 @@
 #include "passes/pipeline.h"
 
 #include "passes/analysis/cost.h"
+#include "passes/analysis/rows.h"
 #include "passes/interface.h"
 #include "passes/library/gemm.h"
 #include "passes/normalize/normalize.h"
@@ -11,6 +12,7 @@ const sdfg_pass sdfg_passes[] = {
     {"structure", sdfg_structure, true},
     {"recover-loops", sdfg_recover_loops, true},
     {"simplify", sdfg_simplify, true},
+    {"guard-row-tables", sdfg_guard_row_tables, true},
     {"find-maps", sdfg_find_maps, true},
     {"distribute", sdfg_distribute, true},
     {"recognize-gemms", sdfg_recognize_gemms, true},

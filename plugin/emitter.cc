@@ -1,5 +1,7 @@
 #include "plugin/emitter.h"
 
+#include "plugin/loader.h"
+
 enum { WORD_BYTES = 8 };
 
 tree type_of(sdfg_type type)
@@ -345,6 +347,21 @@ tree emitter::access(const sdfg_memlet &memlet, tree stored)
     return nullptr;
 }
 
+tree emitter::in_words(const std::vector<tree> &values)
+{
+    tree words = allocate_words(MAX(values.size(), 1));
+    for (size_t i = 0; i < values.size(); i++)
+        store_word(words, i, values[i]);
+    return words;
+}
+
+tree emitter::rows_apart(const std::vector<tree> &in)
+{
+    tree count = build_int_cst(word_type(), in.size() * WORD_BYTES / sizeof(sdfg_row_group));
+    tree apart = call(gimple_build_call(rows_function(), 2, in_words(in), count), word_type());
+    return compute(NE_EXPR, boolean_type_node, apart, build_zero_cst(word_type()));
+}
+
 static tree constant(const sdfg_node *node)
 {
     tree scalar = type_of(sdfg_one(node->type.scalar));
@@ -363,14 +380,19 @@ static built_in_function maths_function(const char *name)
     return known.at(name);
 }
 
+std::vector<tree> emitter::inputs_of(const sdfg_node *node)
+{
+    std::vector<tree> in(node->arity);
+    for (int i = 0; i < node->arity; i++)
+        in[i] = value(node->inputs[i]);
+    return in;
+}
+
 tree emitter::value(const sdfg_node *node)
 {
     if (sdfg_is_op(node, SDFG_OP_CHOOSE))
         return choose(node);
-    std::vector<tree> in;
-    in.reserve(node->arity);
-    for (int i = 0; i < node->arity; i++)
-        in.push_back(value(node->inputs[i]));
+    std::vector<tree> in = inputs_of(node);
     switch (node->kind) {
     case SDFG_CONSTANT: return constant(node);
     case SDFG_SYMBOLIC: return value(sdfg_compute_as(g, node->type.scalar, node->sym, false));
@@ -379,6 +401,8 @@ tree emitter::value(const sdfg_node *node)
     case SDFG_STORE: return access(node->memlet, in.at(0));
     case SDFG_TASKLET: return tasklet(node, in);
     case SDFG_LIBRARY:
+        if (node->opcode == SDFG_LIB_ROWS_APART)
+            return rows_apart(in);
         if (node->opcode == SDFG_LIB_PREFETCH)
             return call(builtin_call(BUILT_IN_PREFETCH, in), void_type_node);
         return call(builtin_call(maths_function(node->attributes[SDFG_CMATH_FUNCTION].text), in),

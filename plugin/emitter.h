@@ -27,10 +27,12 @@ struct emitter {
     void store_word(tree words, int64_t index, tree from);
     /* A new local array of so many words, by its address. */
     static tree allocate_words(int count);
+    tree in_words(const std::vector<tree> &values);
 
     /* Null for a store. */
     tree value(const sdfg_node *node);
     tree value(const sdfg_sym *sym) { return value(sdfg_compute(g, sym, false)); }
+    std::vector<tree> inputs_of(const sdfg_node *node);
     /* Whether a checked operation has overflowed since the last call; null if there was none. */
     tree take_overflow();
 
@@ -58,6 +60,7 @@ private:
     tree any(tree mask);
     tree lanewise(internal_fn op, built_in_function scalar, const std::vector<tree> &in);
     tree square_root(tree a);
+    tree rows_apart(const std::vector<tree> &in);
     tree choose(const sdfg_node *node);
     tree tasklet(const sdfg_node *node, const std::vector<tree> &in);
     tree access(const sdfg_memlet &memlet, tree stored);

@@ -5,20 +5,30 @@
 
 #include <dlfcn.h>
 
-static tree enter;
+static tree enter, rows;
 static const ggc_root_tab roots[] = {
-    {&enter, 1, sizeof enter, gt_ggc_mx_tree_node, gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
+    {&enter, 1, sizeof enter, gt_ggc_mx_tree_node, gt_pch_nx_tree_node},
+    {&rows, 1, sizeof rows, gt_ggc_mx_tree_node, gt_pch_nx_tree_node},
+    LAST_GGC_ROOT_TAB};
+
+static tree declare(const char *name, tree second_parameter)
+{
+    tree function = build_fn_decl(
+        name, build_function_type_list(word_type(), ptr_type_node, second_parameter, NULL_TREE));
+    SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
+    DECL_VISIBILITY(function) = VISIBILITY_HIDDEN;
+    DECL_VISIBILITY_SPECIFIED(function) = 1;
+    return function;
+}
 
 tree loader_function()
 {
-    if (enter)
-        return enter;
-    enter = build_fn_decl(SDFG_ENTER_NAME, build_function_type_list(word_type(), ptr_type_node,
-                                                                    ptr_type_node, NULL_TREE));
-    SET_DECL_ASSEMBLER_NAME(enter, DECL_NAME(enter));
-    DECL_VISIBILITY(enter) = VISIBILITY_HIDDEN;
-    DECL_VISIBILITY_SPECIFIED(enter) = 1;
-    return enter;
+    return enter ? enter : enter = declare(SDFG_ENTER_NAME, ptr_type_node);
+}
+
+tree rows_function()
+{
+    return rows ? rows : rows = declare(SDFG_ROWS_NAME, word_type());
 }
 
 const char *runtime_path()

@@ -7,6 +7,8 @@
 void register_loader(const char *plugin);
 /* The declaration of sdfg_enter. Asking for it has its code added to the unit. */
 tree loader_function();
+/* That of sdfg_rows_apart, which comes with it. */
+tree rows_function();
 /* The library that lies beside the plugin. */
 const char *runtime_path();
 

@@ -154,9 +154,7 @@ struct new_function : emitter {
 
     void request(const sdfg_node *node, sdfg_device_request kind)
     {
-        tree words = allocate_words(node->arity);
-        for (int i = 0; i < node->arity; i++)
-            store_word(words, i, value(node->inputs[i]));
+        tree words = in_words(inputs_of(node));
         call_runtime(CALL_FIELD(device), {build_int_cst(word_type(), kind), words,
                                           build_int_cst(word_type(), node->arity)});
     }
@@ -208,24 +206,32 @@ struct new_function : emitter {
     void run_on_threads(const sdfg_stmt *map)
     {
         std::vector<sdfg_var *> captures = free_variables(map);
-        tree words = allocate_words(captures.size() + 1);
-        for (size_t i = 0; i < captures.size(); i++)
-            store_word(words, i, variable(captures[i]));
+        std::vector<tree> captured;
+        captured.reserve(captures.size());
+        for (const sdfg_var *var : captures)
+            captured.push_back(variable(var));
+        tree words = in_words(captured);
         tree trips =
             compute(MAX_EXPR, word_type(), value(sdfg_trips(g, map)), build_zero_cst(word_type()));
         call_runtime(CALL_FIELD(parallel), {build_fold_addr_expr(make_task(map, captures)), words,
                                             trips, value(map->value)});
     }
 
-    void branch(const sdfg_stmt *stmt)
+    void fail_on_overflow()
     {
-        tree otherwise = new_label(), done = new_label(), test = value(stmt->value);
         if (tree overflowed = take_overflow()) {
             tree fine = new_label();
             jump_unless(overflowed, fine);
             add(gimple_build_return(build_one_cst(word_type())));
             put_label(fine);
         }
+    }
+
+    void branch(const sdfg_stmt *stmt)
+    {
+        fail_on_overflow();
+        tree otherwise = new_label(), done = new_label(), test = value(stmt->value);
+        fail_on_overflow();
         jump_unless(test, otherwise);
         children(stmt->first);
         jump(done);

@@ -10,8 +10,9 @@
 
 #include <stdint.h>
 
-/* These names carry the version of this file: any change to a layout here renames all three. */
+/* These names carry the version of this file: any change to a layout here renames them all. */
 #define SDFG_ENTER_NAME "__sdfg_enter_v1"
+#define SDFG_ROWS_NAME "__sdfg_rows_apart_v1"
 #define SDFG_RUNTIME_NAME "libsdfg-rt.so.1"
 #define SDFG_RUN_NAME "sdfg_run_v1"
 
@@ -92,6 +93,18 @@ struct sdfg_site {
     const char *device_source;
     void *state; /* the runtime's own; starts as null */
 };
+
+/* Rows, or one array: the bytes [first, end) from each of `count` addresses. */
+struct sdfg_row_group {
+    const int64_t *table; /* of the addresses; null if there is only `single` */
+    int64_t single;
+    int64_t count, first, end;
+    int64_t written;
+};
+
+/* The type of SDFG_ROWS_NAME, which comes with the loader. Returns 1 if no written row shares a
+ * byte with any other, or else 0. Overwrites the groups. */
+typedef int64_t sdfg_rows_apart(struct sdfg_row_group *groups, int64_t count);
 
 /* The type of SDFG_ENTER_NAME. Returns 1 if a version ran, and 0, with user memory untouched, if
  * the original nest has to run. */

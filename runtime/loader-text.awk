@@ -3,7 +3,7 @@
 #     awk -f loader-text.awk loader.s loader.s >loader-text.h
 #
 # The first pass collects the names that the text defines. The second moves everything into one
-# COMDAT group, named after the entry point, and gives every other name that prefix. Whatever it
+# COMDAT group, named after the entry point, and gives every name but the weak ones that prefix. Whatever it
 # does not know to be harmless in someone else's unit is an error.
 
 function fail(why) {
@@ -25,7 +25,7 @@ function section(directive, name, flags, type) {
 }
 
 function renamed(name) {
-    if (name == entry)
+    if (name in exported)
         return name
     if (name ~ /^\.L/)
         return ".L" entry "." substr(name, 3)
@@ -46,8 +46,10 @@ function with_new_names(text,    result, word) {
 }
 
 NR == FNR {
-    if ($1 == ".weak")
+    if ($1 == ".weak" && $2 ~ /enter/)
         entry = $2
+    if ($1 == ".weak")
+        exported[$2]
     else if ($1 == ".weakref" || $1 == ".set")
         defined[substr($2, 1, index($2, ",") - 1)]
     else if ($1 ~ /:$/)

@@ -5,6 +5,7 @@
  * where there is no libc and no libgcc: its one outside reference is to dlsym, and that is weak.
  */
 #include "runtime/handler.h"
+#include "runtime/rows.h"
 #include "runtime/site.h"
 #include "runtime/trust.h"
 
@@ -151,4 +152,11 @@ int64_t enter(struct sdfg_site *site, int64_t *slots)
         return 0;
     sdfg_run *run = atomic_load_explicit(&loader.run, memory_order_acquire);
     return run ? run(site, slots, loader.isa) : enter_without_runtime(site, slots);
+}
+
+__attribute__((weak, visibility("hidden"))) sdfg_rows_apart rows_apart __asm__(SDFG_ROWS_NAME);
+
+int64_t rows_apart(struct sdfg_row_group *groups, int64_t count)
+{
+    return sdfg_check_rows(groups, count);
 }

@@ -21,7 +21,7 @@ libsdfg_rt_so_1_LDFLAGS = -shared -pthread -Wl,-soname,libsdfg-rt.so.1 -Wl,-z,no
 # The loader ends up in users' programs, on any x86-64 processor and perhaps without libc. So it
 # takes none of this build's CFLAGS, and turns off whatever a compiler may add by default.
 LOADER_FILES = runtime/loader.c runtime/abi.h runtime/handler.h runtime/machine.h \
-	runtime/site.h runtime/trust.h
+	runtime/rows.h runtime/site.h runtime/trust.h
 LOADER_CFLAGS = -std=c11 $(WARNINGS) -O2 -g0 -march=x86-64 -mgeneral-regs-only -masm=att -fPIC \
 	-ffreestanding -fno-plt -fdata-sections -fno-jump-tables -fno-reorder-blocks-and-partition \
 	-fno-stack-protector -U_FORTIFY_SOURCE -fcf-protection=full -fasynchronous-unwind-tables
@@ -34,4 +34,4 @@ runtime/loader-text.h: $(LOADER_FILES) runtime/loader-text.awk
 
 BUILT_SOURCES += runtime/loader-text.h
 CLEANFILES += runtime/loader-text.h runtime/loader-text.h.tmp runtime/loader.s
-EXTRA_DIST += runtime/loader.c runtime/trust.h runtime/loader-text.awk
+EXTRA_DIST += runtime/loader.c runtime/rows.h runtime/trust.h runtime/loader-text.awk

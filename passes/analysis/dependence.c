@@ -16,7 +16,7 @@ typedef struct {
 
 sdfg_dependences sdfg_open_dependences(sdfg *g)
 {
-    return (sdfg_dependences){.region = sdfg_scope_of(g, g->body)};
+    return (sdfg_dependences){.region = sdfg_scope_of(g, g->body), .rows = sdfg_guarded_rows(g)};
 }
 
 void sdfg_close_dependences(sdfg_dependences *deps)
@@ -139,10 +139,12 @@ static bool repeats(const sdfg_access *access, sdfg_access *earlier)
     return same;
 }
 
-static groups group_by_base(sdfg *g, sdfg_accesses accesses)
+static groups group_by_base(const sdfg_dependences *deps, sdfg_accesses accesses)
 {
+    sdfg *g = deps->region.g;
     groups all = {0};
-    SDFG_EACH (access, accesses) {
+    SDFG_EACH (each, accesses) {
+        const sdfg_access *access = (sdfg_access[]){sdfg_in_row_array(g, &deps->rows, *each)};
         int at = 0;
         while (at < all.count && all.items[at].base != access->memlet->base)
             at++;
@@ -197,9 +199,12 @@ static bool is_loaded_once(const question *q, const sdfg_var *base)
     return false;
 }
 
+/* The guard on rows covers every pair of bases. */
 static const char *across_arrays(const question *q, const group *a, const group *b)
 {
     sdfg *g = q->scope.g;
+    if (q->deps->rows.count)
+        return NULL;
     if (a->base->id > b->base->id)
         return across_arrays(q, b, a);
     const sdfg_sym *apart = groups_apart(q, &q->deps->region, a, b);
@@ -249,8 +254,8 @@ const char *sdfg_disjoint(sdfg_dependences *deps, const sdfg_stmt *root, const s
     if (sdfg_has_gemm(root))
         return "it contains a matrix product";
     const char *obstacle =
-        compare_groups(&(question){deps, sdfg_scope_of(g, root), loop}, group_by_base(g, a),
-                       group_by_base(g, b), a.items == b.items);
+        compare_groups(&(question){deps, sdfg_scope_of(g, root), loop}, group_by_base(deps, a),
+                       group_by_base(deps, b), a.items == b.items);
     if (obstacle)
         g->guards.count = guards;
     return obstacle;

@@ -2,10 +2,11 @@
 #ifndef SDFG_PASSES_DEPENDENCE_H
 #define SDFG_PASSES_DEPENDENCE_H
 
-#include "passes/analysis/access.h"
+#include "passes/analysis/rows.h"
 
 typedef struct {
     sdfg_scope region;
+    sdfg_rows rows;
     struct isl_ctx *solver;
     int pairs; /* examined so far */
     /* Set when a question failed for want of a guard that the entry of its own loop could check. */

@@ -18,6 +18,6 @@ sdfg_verdict sdfg_assume(const sdfg_scope *region, const sdfg_sym *condition, co
             return SDFG_ASSUMED;
     if (g->guards.count == MAX_GUARDS)
         return SDFG_INEXPRESSIBLE;
-    SDFG_PUSH(g->arena, g->guards, ((sdfg_guard){guard, text}));
+    SDFG_PUSH(g->arena, g->guards, ((sdfg_guard){guard, text, NULL}));
     return SDFG_ASSUMED;
 }
