@@ -403,8 +403,11 @@ tree emitter::value(const sdfg_node *node)
     case SDFG_LIBRARY:
         if (node->opcode == SDFG_LIB_ROWS_APART)
             return rows_apart(in);
+        /* Fortran has no such built-in. */
         if (node->opcode == SDFG_LIB_PREFETCH)
-            return call(builtin_call(BUILT_IN_PREFETCH, in), void_type_node);
+            return builtin_decl_explicit(BUILT_IN_PREFETCH)
+                       ? call(builtin_call(BUILT_IN_PREFETCH, in), void_type_node)
+                       : nullptr;
         return call(builtin_call(maths_function(node->attributes[SDFG_CMATH_FUNCTION].text), in),
                     type_of(node->type));
     }
