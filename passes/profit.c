@@ -45,7 +45,7 @@ static double parallel_ticks(sdfg *g, const sdfg_stmt *stmt)
 static const sdfg_sym *parallel_work(const sdfg_scope *region, const sdfg_stmt *stmt)
 {
     if (is_parallel(stmt))
-        return sdfg_work(region, stmt);
+        return sdfg_work_to_gain_on(region, stmt);
     const sdfg_sym *work = sdfg_int(region->g, 0);
     SDFG_EACH_CHILD (child, stmt)
         work = sdfg_add(region->g, work, parallel_work(region, child));

@@ -21,7 +21,9 @@ enum {
     LINE_BYTES = 64,
     NEW_LINE_TICKS = 8,
     /* Of one multiply-add in the loops as written. */
-    PRODUCT_TICKS = 8
+    PRODUCT_TICKS = 6,
+    /* An innermost loop needs this much work to repay being split into vectors and a remainder. */
+    SPLIT_TICKS = 48
 };
 
 int sdfg_stride_ticks(sdfg *g, const sdfg_memlet *memlet, sdfg_var *counter)
@@ -172,23 +174,41 @@ static const sdfg_sym *times_run(const sdfg_scope *scope, const sdfg_sym *trips,
                                     : sdfg_int(g, UNKNOWN_TRIPS);
 }
 
-static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, int product_ticks)
+typedef enum { AS_WRITTEN, AS_EXPANDED, SAVED } measure;
+
+/* A packed product works on whole tiles, and copies its right operand, however thin it is. */
+static const sdfg_sym *packed_overhead(sdfg *g, const sdfg_sym *const *extents)
+{
+    enum { TILE_ROWS = 6, TILE_COLUMNS = 32, STEP_TICKS = 48, TILE_TICKS = 1000, COPY_TICKS = 6 };
+    const sdfg_sym *tiles = sdfg_mul(g, sdfg_ceildiv(g, extents[0], sdfg_int(g, TILE_ROWS)),
+                                     sdfg_ceildiv(g, extents[1], sdfg_int(g, TILE_COLUMNS)));
+    const sdfg_sym *each = sdfg_plus(g, sdfg_times(g, extents[2], STEP_TICKS), TILE_TICKS);
+    const sdfg_sym *copied = sdfg_mul(g, extents[2], sdfg_plus(g, extents[1], TILE_COLUMNS));
+    return sdfg_add(g, sdfg_mul(g, tiles, each), sdfg_times(g, copied, COPY_TICKS));
+}
+
+static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, measure what)
 {
     sdfg *g = scope->g;
     if (sdfg_is_gemm(stmt)) {
-        const sdfg_sym *work = sdfg_int(g, product_ticks);
-        for (int i = SDFG_GEMM_ROWS; i <= SDFG_GEMM_STEPS; i++)
-            work = sdfg_mul(g, work, times_run(scope, stmt->value->attributes[i].sym, stmt));
-        return work;
+        const sdfg_sym *extents[3], *work = sdfg_int(g, what == AS_EXPANDED ? 1 : PRODUCT_TICKS);
+        for (int i = 0; i < 3; i++) {
+            extents[i] = times_run(scope, stmt->value->attributes[SDFG_GEMM_ROWS + i].sym, stmt);
+            work = sdfg_mul(g, work, extents[i]);
+        }
+        return what == SAVED ? sdfg_sub(g, work, packed_overhead(g, extents)) : work;
     }
     if (sdfg_annotation(stmt, SDFG_KEY_REMAINDER) && !sdfg_has_inner_loop(stmt))
         return sdfg_int(g, 0);
     const sdfg_sym *work = sdfg_int(g, sdfg_is_loop(stmt) ? LOOP_TICKS : own_ticks(g, stmt));
     SDFG_EACH_CHILD (child, stmt)
-        work = sdfg_add(g, work, work_of(scope, child, product_ticks));
+        work = sdfg_add(g, work, work_of(scope, child, what));
     if (!sdfg_is_loop(stmt))
         return work;
-    return sdfg_mul(g, work, times_run(scope, sdfg_trips(g, stmt), stmt));
+    const sdfg_sym *trips = times_run(scope, sdfg_trips(g, stmt), stmt);
+    bool splits = (stmt->kind == SDFG_MAP || stmt->kind == SDFG_REDUCE) &&
+                  !sdfg_has_inner_loop(stmt) && trips && trips->range.low != trips->range.high;
+    return sdfg_plus(g, sdfg_mul(g, work, trips), what == SAVED && splits ? -SPLIT_TICKS : 0);
 }
 
 /* Only very deep nests exceed the limits of syms, and those are hardly small. */
@@ -199,12 +219,17 @@ static const sdfg_sym *or_plenty(sdfg *g, const sdfg_sym *work)
 
 const sdfg_sym *sdfg_work(const sdfg_scope *scope, const sdfg_stmt *stmt)
 {
-    return or_plenty(scope->g, work_of(scope, stmt, PRODUCT_TICKS));
+    return or_plenty(scope->g, work_of(scope, stmt, AS_WRITTEN));
+}
+
+const sdfg_sym *sdfg_work_to_gain_on(const sdfg_scope *scope, const sdfg_stmt *stmt)
+{
+    return or_plenty(scope->g, work_of(scope, stmt, SAVED));
 }
 
 const sdfg_sym *sdfg_cycles(sdfg *g, const sdfg_stmt *stmt)
 {
     sdfg_scope scope = sdfg_scope_of(g, stmt);
-    return or_plenty(g,
-                     sdfg_floordiv(g, work_of(&scope, stmt, 1), sdfg_int(g, SDFG_TICKS_PER_CYCLE)));
+    return or_plenty(
+        g, sdfg_floordiv(g, work_of(&scope, stmt, AS_EXPANDED), sdfg_int(g, SDFG_TICKS_PER_CYCLE)));
 }

@@ -19,6 +19,9 @@ int sdfg_stride_ticks(sdfg *g, const sdfg_memlet *memlet, sdfg_var *counter);
 
 /* The ticks of one run of `stmt`, which is in the scope, as a sym that is fixed there. */
 const sdfg_sym *sdfg_work(const sdfg_scope *scope, const sdfg_stmt *stmt);
+/* The same, less what the versions spend on splitting short loops and on packing. */
+const sdfg_sym *sdfg_work_to_gain_on(const sdfg_scope *scope, const sdfg_stmt *stmt);
+
 /* The cycles of one run of `stmt` on one thread, with matrix products at their expanded speed, as a
  * sym that is fixed there. */
 const sdfg_sym *sdfg_cycles(sdfg *g, const sdfg_stmt *stmt);

@@ -19,11 +19,11 @@ PRODUCT(jki, j, k, i) /* { dg-optimized "gemm" } */
 PRODUCT(kij, k, i, j) /* { dg-optimized "gemm" } */
 PRODUCT(kji, k, j, i) /* { dg-optimized "gemm" } */
 
-/* { dg-profile "gemm-orders.c:20: 7 calls, avx[0-9]+ x2 threads" } */
+/* { dg-profile "gemm-orders.c:20: 3 calls, avx[0-9]+ x2 threads" } */
 PLAIN int main(void)
 {
     void (*orders[])(const int *, double *, double *, double *) = {ijk, ikj, jik, jki, kij, kji};
-    /* Past each block size, and down to nothing. */
+    /* Past each block size; then too thin to be worth packing, and down to nothing. */
     static const int sizes[][3] = {{61, 67, 53},  {1300, 9, 130}, {7, 600, 257}, {1, 1, 5000},
                                    {200, 200, 1}, {1, 300, 300},  {300, 1, 300}, {0, 9, 9},
                                    {9, 9, 0},     {2, 3, 4}};
