@@ -139,7 +139,7 @@ static void use_elements(sdfg *g, scalars *s)
     SDFG_EACH_NESTED (stmt, g->body) {
         const sdfg_node *value = stmt->value;
         g->here = stmt->source;
-        for (int at = 0; discarded_by(stmt) == s->array && at < s->array->extent; at++) {
+        for (int at = 0; discarded_by(stmt) == s->array && at < MAX_ARRAY_BYTES; at++) {
             sdfg_var *element = s->elements[at];
             if (element && (!at || element != s->elements[at - 1]))
                 sdfg_insert_before(stmt, sdfg_assign(g, element, sdfg_number(g, element->type, 0)));
