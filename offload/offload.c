@@ -47,12 +47,24 @@ static const char *obstacle(const sdfg_stmt *stmt, bool in_kernel)
     return found;
 }
 
-/* The Map that follows nothing but assignments in `outer`, if its bounds are fixed in the kernel.
- */
-static sdfg_stmt *next_level(const sdfg_scope *kernel, const sdfg_stmt *outer)
+/* Different bases are known to be apart, since the kernel is a Map. */
+static bool is_overwritten(const sdfg_accesses *all, const sdfg_stmt *assignment)
+{
+    SDFG_EACH (load, *all)
+        SDFG_EACH (store, *all)
+            if (load->stmt == assignment && store->writes &&
+                store->memlet->base == load->memlet->base)
+                return true;
+    return false;
+}
+
+/* The Map that ends `outer`, if its bounds are fixed in the kernel and each of its threads can
+ * repeat what comes before it. */
+static sdfg_stmt *next_level(const sdfg_scope *kernel, const sdfg_accesses *all,
+                             const sdfg_stmt *outer)
 {
     SDFG_EACH_CHILD (stmt, outer)
-        if (stmt->kind != (stmt->next ? SDFG_ASSIGN : SDFG_MAP))
+        if (stmt->kind != (stmt->next ? SDFG_ASSIGN : SDFG_MAP) || is_overwritten(all, stmt))
             return NULL;
     sdfg_stmt *map = outer->last;
     return map && !sdfg_varies(kernel, map->begin) && !sdfg_varies(kernel, map->end) ? map : NULL;
@@ -64,7 +76,7 @@ static int choose_axes(sdfg *g, sdfg_stmt *top, sdfg_stmt **axes)
     sdfg_scope kernel = sdfg_scope_of(g, top);
     sdfg_accesses all = sdfg_accesses_in(g, top);
     int count = 0, costs[AXES + 1];
-    for (sdfg_stmt *map = top; map; map = next_level(&kernel, map)) {
+    for (sdfg_stmt *map = top; map; map = next_level(&kernel, &all, map)) {
         int cost = 0, at = count;
         SDFG_EACH (access, all)
             cost += (1 + access->writes) * sdfg_stride_ticks(g, access->memlet, map->var);

@@ -16,7 +16,16 @@ typedef struct {
 
 sdfg_dependences sdfg_open_dependences(sdfg *g)
 {
-    return (sdfg_dependences){.region = sdfg_scope_of(g, g->body), .rows = sdfg_guarded_rows(g)};
+    sdfg_dependences deps = {.region.g = g};
+    sdfg_refresh_dependences(&deps);
+    return deps;
+}
+
+void sdfg_refresh_dependences(sdfg_dependences *deps)
+{
+    sdfg *g = deps->region.g;
+    deps->region = sdfg_scope_of(g, g->body);
+    deps->rows = sdfg_guarded_rows(g);
 }
 
 void sdfg_close_dependences(sdfg_dependences *deps)
@@ -199,11 +208,11 @@ static bool is_loaded_once(const question *q, const sdfg_var *base)
     return false;
 }
 
-/* The guard on rows covers every pair of bases. */
+/* The guard on rows covers every pair of inputs and tables. */
 static const char *across_arrays(const question *q, const group *a, const group *b)
 {
     sdfg *g = q->scope.g;
-    if (q->deps->rows.count)
+    if (q->deps->rows.count && a->base->role == SDFG_INPUT && b->base->role == SDFG_INPUT)
         return NULL;
     if (a->base->id > b->base->id)
         return across_arrays(q, b, a);

@@ -14,6 +14,8 @@ typedef struct {
 } sdfg_dependences;
 
 sdfg_dependences sdfg_open_dependences(sdfg *g);
+/* After an edit that makes new containers. */
+void sdfg_refresh_dependences(sdfg_dependences *deps);
 void sdfg_close_dependences(sdfg_dependences *deps);
 
 /* These return NULL, perhaps after adding guards; or else what stands in the way, adding none. */

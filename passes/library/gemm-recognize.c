@@ -333,6 +333,7 @@ static bool raise_gemm(sdfg_dependences *deps, sdfg_stmt *inner)
     sdfg_insert_before(top, bystanders(&m, 0, true));
     sdfg_detach(top);
     sdfg_remove_dead_code(g, g->body);
+    sdfg_refresh_dependences(deps);
     return true;
 }
 

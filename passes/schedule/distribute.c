@@ -125,7 +125,7 @@ static bool frees_a_loop(sdfg_dependences *deps, const sdfg_stmt *nest, part *pa
         unswitch(&deps->region, &parts[i], &certain);
         rename_written(g, parts[i].holder);
     }
-    deps->region = sdfg_scope_of(g, g->body);
+    sdfg_refresh_dependences(deps);
     bool frees = false;
     for (int i = 0; i < count; i++) {
         sdfg_mark_maps(deps, parts[i].holder);

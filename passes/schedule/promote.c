@@ -54,6 +54,7 @@ static void promote(sdfg_dependences *deps, sdfg_stmt *loop)
         sdfg_rewrite(&(sdfg_rewriter){.g = g, .hook = read_instead, .context = &a}, loop);
         sdfg_insert_before(loop, sdfg_assign(g, a.sum, sdfg_load(g, place)));
         sdfg_insert_after(loop, sdfg_block(g, sdfg_store(g, place, sdfg_read(g, a.sum))));
+        sdfg_refresh_dependences(deps);
     }
 }
 

@@ -47,8 +47,9 @@ static bool transposes(sdfg *g, const sdfg_stmt *outer, const sdfg_stmt *map)
     return false;
 }
 
-static void cut(sdfg *g, sdfg_stmt *outer, sdfg_stmt *map, int length)
+static void cut(sdfg_dependences *deps, sdfg_stmt *outer, sdfg_stmt *map, int length)
 {
+    sdfg *g = deps->region.g;
     g->here = outer->source;
     const sdfg_sym *count = sdfg_ceildiv(g, sdfg_trips(g, map), sdfg_int(g, length));
     /* The assignments before the Map run, and raise their exceptions, even if it is empty. */
@@ -61,6 +62,7 @@ static void cut(sdfg *g, sdfg_stmt *outer, sdfg_stmt *map, int length)
     map->begin = sdfg_known(g, begin);
     sdfg_annotate(g, strips, SDFG_KEY_TILED, map->var->name);
     sdfg_append(sdfg_insert_before(outer, strips), outer);
+    sdfg_refresh_dependences(deps);
 }
 
 static void tile_within(sdfg_dependences *deps, const sdfg_census *census, sdfg_stmt *parent,
@@ -70,11 +72,12 @@ static void tile_within(sdfg_dependences *deps, const sdfg_census *census, sdfg_
     SDFG_EACH_CHILD (outer, parent) {
         sdfg_stmt *map = sdfg_is_counted(outer) ? inner_map(g, outer) : NULL;
         bool is_long = map && sdfg_trips(g, map) && sdfg_trips(g, map)->range.high > STREAM_STRIP;
-        if (is_long && outer->kind == SDFG_MAP && transposes(g, outer, map))
-            cut(g, outer, map, TRANSPOSE_STRIP);
+        if (is_long && outer->kind == SDFG_MAP && transposes(g, outer, map) &&
+            (outer->first == map || !sdfg_independent(deps, outer, map)))
+            cut(deps, outer, map, TRANSPOSE_STRIP);
         else if (is_long && outer->kind == SDFG_FOR && !in_map && !sdfg_has_inner_loop(map) &&
                  !sdfg_carried(g, census, outer) && !sdfg_independent(deps, outer, map))
-            cut(g, outer, map, STREAM_STRIP);
+            cut(deps, outer, map, STREAM_STRIP);
         else
             tile_within(deps, census, outer, in_map || outer->kind == SDFG_MAP);
     }

@@ -30,6 +30,16 @@ KERNEL static void diagonal(int n, double *a)
             a[i * n + j] = a[(i + 1) * n + j - 1] + 1;
 }
 
+/* Strips would each load the first element again, after one of them has changed it. */
+KERNEL static void transpose_and_shift(int n, double *a, double *b)
+{
+    for (int i = 0; i < n; i++) { /* { dg-bogus "tiled" } */
+        double first = a[i * n];
+        for (int j = 0; j < n; j++)
+            a[i * n + j] = b[j * n + i] + first;
+    }
+}
+
 /* The outer loop fills exactly one vector, which leaves only the inner one to spread further. */
 KERNEL static void one_vector(double *a, double *x)
 {
@@ -51,6 +61,7 @@ PLAIN int main(void)
         column_sums(n, a, b, y);
         transpose(n, b, a);
         diagonal(n, a);
+        transpose_and_shift(n, b, a);
         SHOW(a, n * n);
         SHOW(b, n * n);
         SHOW(y, n);

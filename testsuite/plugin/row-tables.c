@@ -16,6 +16,16 @@ KERNEL static void running(int n, float **a)
             a[i][j] += a[i - 1][j];
 }
 
+/* Split in two, the nest must still see that `a` depends on its own previous row. */
+KERNEL static void two_outputs(int n, float **a, float *sums, const float *x)
+{
+    for (int i = 1; i < n; i++) /* { dg-optimized "threaded" } */
+        for (int j = 0; j < n; j++) {
+            a[i][j] -= a[i - 1][j];
+            sums[i] += x[j];
+        }
+}
+
 /* { dg-profile "row-tables.c:7: 6 calls, avx.*\\(3\\), original \\(3\\).*3 times: no written row" } */
 PLAIN int main(void)
 {
@@ -34,6 +44,7 @@ PLAIN int main(void)
             out[9] -= 1;
         smooth(N, in, out, mode == 5 ? out[600] : bias);
         running(N, out);
+        two_outputs(N, in, floats(N), bias);
         SHOW(cells, 2 * N * N);
     }
 }
