@@ -107,6 +107,8 @@ const sdfg_node *lifter::address(tree base, tree offset, poly_int64 bits)
 {
     if (!multiple_p(bits, BITS_PER_UNIT))
         return refuse("it accesses a bit-field");
+    if (TREE_CODE(base) == SSA_NAME)
+        return refuse("it takes part of a value that is not in memory");
     uint64_t bytes = bits.to_constant() / BITS_PER_UNIT;
     bool indirect = TREE_CODE(base) == MEM_REF;
     const sdfg_node *sum =
