@@ -117,10 +117,15 @@ bool sdfg_has_node(const sdfg_stmt *root, sdfg_node_kind kind)
     return false;
 }
 
-bool sdfg_is_gemm(const sdfg_stmt *stmt)
+bool sdfg_is_library_block(const sdfg_stmt *stmt, sdfg_opcode opcode)
 {
     return stmt->kind == SDFG_BLOCK && stmt->value->kind == SDFG_LIBRARY &&
-           stmt->value->opcode == SDFG_LIB_GEMM;
+           stmt->value->opcode == opcode;
+}
+
+bool sdfg_is_gemm(const sdfg_stmt *stmt)
+{
+    return sdfg_is_library_block(stmt, SDFG_LIB_GEMM);
 }
 
 bool sdfg_has_gemm(const sdfg_stmt *root)
@@ -154,7 +159,8 @@ sdfg_set sdfg_copy_set(const sdfg_set *set)
 
 bool sdfg_in(const sdfg_set *set, const sdfg_var *var)
 {
-    return var->id / 64 < set->word_count && (set->words[var->id / 64] >> (var->id % 64) & 1);
+    return set->words && var->id / 64 < set->word_count &&
+           (set->words[var->id / 64] >> (var->id % 64) & 1);
 }
 
 void sdfg_include(sdfg_set *set, const sdfg_var *var)
@@ -196,6 +202,16 @@ sdfg_set sdfg_used(sdfg *g, const sdfg_stmt *root)
     SDFG_EACH_NESTED (stmt, root)
         sdfg_stmt_reads_any(stmt, sdfg_collect, &set);
     return set;
+}
+
+sdfg_vars sdfg_free_vars(sdfg *g, const sdfg_stmt *root)
+{
+    sdfg_set used = sdfg_used(g, root), written = sdfg_written(g, root);
+    sdfg_vars all = {0};
+    SDFG_EACH (var, g->vars)
+        if (sdfg_in(&used, *var) && !sdfg_in(&written, *var))
+            SDFG_PUSH(g->arena, all, *var);
+    return all;
 }
 
 void sdfg_bind_var(sdfg_rewriter *r, const sdfg_var *from, sdfg_var *to)
@@ -294,19 +310,4 @@ sdfg_stmt *sdfg_rewrite(sdfg_rewriter *r, sdfg_stmt *root)
         stmt->end = sdfg_rewrite_sym(r, stmt->end);
     }
     return root;
-}
-
-const sdfg_node *sdfg_node_with(sdfg *g, const sdfg_node *node, const sdfg_var *var,
-                                const sdfg_sym *value)
-{
-    sdfg_rewriter r = {.g = g};
-    sdfg_bind_sym(&r, var, value);
-    return sdfg_rewrite_node(&r, node);
-}
-
-sdfg_stmt *sdfg_substitute(sdfg *g, sdfg_stmt *root, const sdfg_var *var, const sdfg_sym *value)
-{
-    sdfg_rewriter r = {.g = g};
-    sdfg_bind_sym(&r, var, value);
-    return sdfg_rewrite(&r, root);
 }

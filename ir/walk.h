@@ -23,6 +23,7 @@ bool sdfg_node_has(const sdfg_node *node, sdfg_node_kind kind);
 /* Whether anything in `root` is a statement, or has a node, of that kind. */
 bool sdfg_has_stmt(const sdfg_stmt *root, sdfg_stmt_kind kind);
 bool sdfg_has_node(const sdfg_stmt *root, sdfg_node_kind kind);
+bool sdfg_is_library_block(const sdfg_stmt *stmt, sdfg_opcode opcode);
 bool sdfg_is_gemm(const sdfg_stmt *stmt);
 bool sdfg_has_gemm(const sdfg_stmt *root);
 
@@ -45,6 +46,11 @@ bool sdfg_collect(void *set, sdfg_var *var);
 /* What `root` and everything in it writes, counters included; and reads. */
 sdfg_set sdfg_written(sdfg *g, const sdfg_stmt *root);
 sdfg_set sdfg_used(sdfg *g, const sdfg_stmt *root);
+
+typedef SDFG_LIST(sdfg_var *) sdfg_vars;
+
+/* What `root` needs from outside: it reads them and does not write them. In order of id. */
+sdfg_vars sdfg_free_vars(sdfg *g, const sdfg_stmt *root);
 
 /* Replaces containers and nodes, all at once. Start it as {.g = g}. It rebuilds everything in `g`,
  * so it also imports from another region, if every container is replaced. */
@@ -75,10 +81,5 @@ const sdfg_node *sdfg_rewrite_node(sdfg_rewriter *r, const sdfg_node *node);
 const sdfg_node *sdfg_rewrite_parts(sdfg_rewriter *r, const sdfg_node *node);
 /* In place, with everything in it. Returns `root`. */
 sdfg_stmt *sdfg_rewrite(sdfg_rewriter *r, sdfg_stmt *root);
-
-/* With one container replaced by a sym. */
-const sdfg_node *sdfg_node_with(sdfg *g, const sdfg_node *node, const sdfg_var *var,
-                                const sdfg_sym *value);
-sdfg_stmt *sdfg_substitute(sdfg *g, sdfg_stmt *root, const sdfg_var *var, const sdfg_sym *value);
 
 #endif

@@ -130,11 +130,7 @@ static void launch(mapper *m, sdfg_stmt *top)
     }
     add_estimates(m, top, axes, count);
 
-    sdfg_set used = sdfg_used(g, top), written = sdfg_written(g, top);
-    sdfg_vars scalars = {0};
-    SDFG_EACH (var, g->vars)
-        if (sdfg_in(&used, *var) && !sdfg_in(&written, *var))
-            SDFG_PUSH(g->arena, scalars, *var);
+    sdfg_vars scalars = sdfg_free_vars(g, top);
     g->here = top->source;
     sdfg_insert_before(top,
                        sdfg_request(g, SDFG_LIB_DEVICE_LAUNCH, 1 + 2 * AXES, arguments, scalars));

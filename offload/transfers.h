@@ -4,8 +4,6 @@
 
 #include "ir/walk.h"
 
-typedef SDFG_LIST(sdfg_var *) sdfg_vars;
-
 typedef struct {
     sdfg_vars bases;           /* in the order of their maps */
     sdfg_stmt *before, *after; /* detached sequences of requests */

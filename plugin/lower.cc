@@ -113,15 +113,10 @@ struct new_function : emitter {
 
     void set(const sdfg_var *var, tree from) { add(gimple_build_assign(variable(var), from)); }
 
-    /* The containers that `root` needs from outside. */
     std::vector<sdfg_var *> free_variables(const sdfg_stmt *root) const
     {
-        sdfg_set used = sdfg_used(g, root), written = sdfg_written(g, root);
-        std::vector<sdfg_var *> all;
-        SDFG_EACH (var, g->vars)
-            if (sdfg_in(&used, *var) && !sdfg_in(&written, *var))
-                all.push_back(*var);
-        return all;
+        sdfg_vars all = sdfg_free_vars(g, root);
+        return {all.items, all.items + all.count};
     }
 
     void run_part(const sdfg_stmt *body)

@@ -13,8 +13,7 @@ enum { MAX_TRIPS = 32, MAX_UNROLLED_STATEMENTS = 3000, MAX_ARRAY_BYTES = 512 };
 /* The array whose life the statement ends, or NULL. */
 static sdfg_var *discarded_by(const sdfg_stmt *stmt)
 {
-    bool discards = stmt->kind == SDFG_BLOCK && stmt->value->kind == SDFG_LIBRARY &&
-                    stmt->value->opcode == SDFG_LIB_DISCARD;
+    bool discards = sdfg_is_library_block(stmt, SDFG_LIB_DISCARD);
     sdfg_var *array = discards ? stmt->value->inputs[0]->var : NULL;
     return array && array->extent && array->extent <= MAX_ARRAY_BYTES ? array : NULL;
 }
@@ -155,8 +154,7 @@ static void use_elements(sdfg *g, scalars *s)
 static void remove_discards(sdfg_stmt *parent)
 {
     SDFG_EACH_CHILD (stmt, parent)
-        if (stmt->kind == SDFG_BLOCK && stmt->value->kind == SDFG_LIBRARY &&
-            stmt->value->opcode == SDFG_LIB_DISCARD)
+        if (sdfg_is_library_block(stmt, SDFG_LIB_DISCARD))
             sdfg_detach(stmt);
         else
             remove_discards(stmt);
