@@ -108,6 +108,19 @@ const sdfg_node *sdfg_store(sdfg *g, sdfg_memlet memlet, const sdfg_node *value)
                                           .memlet = memlet});
 }
 
+const sdfg_node *sdfg_load_as(sdfg *g, sdfg_type type, sdfg_memlet memlet)
+{
+    const sdfg_node *value = sdfg_load(g, memlet);
+    return type.scalar == SDFG_BOOL
+               ? sdfg_binary(g, SDFG_OP_NE, value, sdfg_number(g, memlet.type, 0))
+               : value;
+}
+
+const sdfg_node *sdfg_store_as(sdfg *g, sdfg_memlet memlet, const sdfg_node *value)
+{
+    return sdfg_store(g, memlet, sdfg_cast(g, memlet.type.scalar, value));
+}
+
 const sdfg_node *sdfg_tasklet(sdfg *g, sdfg_op op, sdfg_type type, int arity,
                               const sdfg_node *const *inputs)
 {

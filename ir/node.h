@@ -123,6 +123,9 @@ const sdfg_node *sdfg_symbolic(sdfg *g, sdfg_scalar type, const sdfg_sym *sym);
 const sdfg_node *sdfg_read(sdfg *g, sdfg_var *var);
 const sdfg_node *sdfg_load(sdfg *g, sdfg_memlet memlet);
 const sdfg_node *sdfg_store(sdfg *g, sdfg_memlet memlet, const sdfg_node *value);
+/* The same for a value that may be a bool, which memory holds as a u8. */
+const sdfg_node *sdfg_load_as(sdfg *g, sdfg_type type, sdfg_memlet memlet);
+const sdfg_node *sdfg_store_as(sdfg *g, sdfg_memlet memlet, const sdfg_node *value);
 const sdfg_node *sdfg_tasklet(sdfg *g, sdfg_op op, sdfg_type type, int arity,
                               const sdfg_node *const *inputs);
 /* For operations whose inputs give the type. */

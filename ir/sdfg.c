@@ -59,6 +59,7 @@ sdfg_var *sdfg_twin_var(sdfg *g, const sdfg_var *var)
 {
     sdfg_var *twin = sdfg_new_var(g, var->name, var->type, var->role);
     twin->range = var->range;
+    twin->extent = var->role == SDFG_TEMPORARY ? var->extent : 0;
     return twin;
 }
 
@@ -168,6 +169,24 @@ const sdfg_sym *sdfg_let(sdfg *g, sdfg_stmt *parent, const char *name, const sdf
     var->role = SDFG_LOCAL;
     sdfg_append(parent, sdfg_assign(g, var, sdfg_symbolic(g, SDFG_I64, value)));
     return sdfg_symbol(g, var);
+}
+
+const sdfg_node *sdfg_hold(sdfg *g, sdfg_stmt *parent, const char *name, const sdfg_node *value)
+{
+    if (value->kind == SDFG_CONSTANT || (value->var && value->var->role != SDFG_MERGE))
+        return value;
+    sdfg_var *var = sdfg_new_var(g, name, value->type, SDFG_LOCAL);
+    sdfg_append(parent, sdfg_assign(g, var, value));
+    return sdfg_read(g, var);
+}
+
+sdfg_stmt *sdfg_temporary(sdfg *g, const char *name, const sdfg_sym *bytes)
+{
+    sdfg_var *var = sdfg_new_var(g, name, sdfg_one(SDFG_PTR), SDFG_TEMPORARY);
+    sdfg_is_constant(bytes, &var->extent);
+    return sdfg_assign(
+        g, var,
+        sdfg_library(g, SDFG_LIB_ALLOCATE, var->type, 0, NULL, &(sdfg_attribute){.sym = bytes}));
 }
 
 sdfg_stmt *sdfg_copy(sdfg *g, const sdfg_stmt *stmt)

@@ -73,6 +73,11 @@ typedef struct {
     const char *text; /* what it means, in the user's terms */
     /* NULL, or a bool that must hold too. It may read memory, once all conditions have passed. */
     const sdfg_node *test;
+    /* NULL, or a sequence that runs first. It loads, but stores nothing, and leaves in `ends` the
+     * least and the greatest value that the body will give `scanned`. Later guards may read those.
+     */
+    sdfg_stmt *scan;
+    sdfg_var *scanned, *ends[2];
 } sdfg_guard;
 
 /* A version of the body for one target, or a GPU kernel of one. */
@@ -138,6 +143,10 @@ sdfg_stmt *sdfg_new_loop(sdfg *g, sdfg_stmt_kind kind, const char *name, const s
 /* Appends to `parent` the assignment of a sym to a new i64, and returns its symbol. That keeps what
  * is built on it small, and computes it once. */
 const sdfg_sym *sdfg_let(sdfg *g, sdfg_stmt *parent, const char *name, const sdfg_sym *value);
+/* The same for any value, and its read. A constant or a read of what cannot change stays itself. */
+const sdfg_node *sdfg_hold(sdfg *g, sdfg_stmt *parent, const char *name, const sdfg_node *value);
+/* The assignment of new memory to a new container of role SDFG_TEMPORARY. */
+sdfg_stmt *sdfg_temporary(sdfg *g, const char *name, const sdfg_sym *bytes);
 /* A deep copy with new ids, on the same containers. */
 sdfg_stmt *sdfg_copy(sdfg *g, const sdfg_stmt *stmt);
 void sdfg_annotate(sdfg *g, sdfg_stmt *stmt, const char *key, const char *value);

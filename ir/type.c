@@ -17,8 +17,8 @@ const char *sdfg_scalar_name(sdfg_scalar scalar)
 
 const char *sdfg_role_name(sdfg_role role)
 {
-    static const char *const names[SDFG_ROLE_COUNT] = {"local",  "merge",        "counter", "input",
-                                                       "output", "thread_count", "scratch"};
+    static const char *const names[SDFG_ROLE_COUNT] = {
+        "local", "merge", "counter", "input", "output", "thread_count", "scratch", "temporary"};
     return names[role];
 }
 

@@ -107,6 +107,9 @@ static bool library_fits(const sdfg_node *node)
     if (node->opcode == SDFG_LIB_PREFETCH || node->opcode == SDFG_LIB_DISCARD)
         return node->type.scalar == SDFG_VOID && node->arity == 1 &&
                node->inputs[0]->type.scalar == SDFG_PTR;
+    if (node->opcode == SDFG_LIB_ALLOCATE)
+        return node->type.scalar == SDFG_PTR && !node->arity &&
+               is_sym(parts[SDFG_ALLOCATE_BYTES].sym);
     if (node->opcode == SDFG_LIB_GEMM) {
         sdfg_type sum = parts[SDFG_GEMM_SUM].var->type;
         return node->type.scalar == SDFG_VOID && parts[SDFG_GEMM_RESULT].node->kind == SDFG_STORE &&

@@ -123,6 +123,12 @@ bool sdfg_is_library_block(const sdfg_stmt *stmt, sdfg_opcode opcode)
            stmt->value->opcode == opcode;
 }
 
+bool sdfg_allocates(const sdfg_stmt *stmt)
+{
+    return stmt->kind == SDFG_ASSIGN && stmt->value->kind == SDFG_LIBRARY &&
+           stmt->value->opcode == SDFG_LIB_ALLOCATE;
+}
+
 bool sdfg_is_gemm(const sdfg_stmt *stmt)
 {
     return sdfg_is_library_block(stmt, SDFG_LIB_GEMM);
@@ -310,4 +316,13 @@ sdfg_stmt *sdfg_rewrite(sdfg_rewriter *r, sdfg_stmt *root)
         stmt->end = sdfg_rewrite_sym(r, stmt->end);
     }
     return root;
+}
+
+void sdfg_rename_written(sdfg *g, sdfg_stmt *root)
+{
+    sdfg_rewriter r = {.g = g};
+    SDFG_EACH_NESTED (stmt, root)
+        if (stmt->var)
+            sdfg_bind_var(&r, stmt->var, sdfg_twin_var(g, stmt->var));
+    sdfg_rewrite(&r, root);
 }

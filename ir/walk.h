@@ -24,6 +24,7 @@ bool sdfg_node_has(const sdfg_node *node, sdfg_node_kind kind);
 bool sdfg_has_stmt(const sdfg_stmt *root, sdfg_stmt_kind kind);
 bool sdfg_has_node(const sdfg_stmt *root, sdfg_node_kind kind);
 bool sdfg_is_library_block(const sdfg_stmt *stmt, sdfg_opcode opcode);
+bool sdfg_allocates(const sdfg_stmt *stmt);
 bool sdfg_is_gemm(const sdfg_stmt *stmt);
 bool sdfg_has_gemm(const sdfg_stmt *root);
 
@@ -81,5 +82,8 @@ const sdfg_node *sdfg_rewrite_node(sdfg_rewriter *r, const sdfg_node *node);
 const sdfg_node *sdfg_rewrite_parts(sdfg_rewriter *r, const sdfg_node *node);
 /* In place, with everything in it. Returns `root`. */
 sdfg_stmt *sdfg_rewrite(sdfg_rewriter *r, sdfg_stmt *root);
+
+/* Gives `root` new containers for all that it writes, as a second copy of a statement needs. */
+void sdfg_rename_written(sdfg *g, sdfg_stmt *root);
 
 #endif

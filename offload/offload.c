@@ -37,6 +37,8 @@ static const char *obstacle(const sdfg_stmt *stmt, bool in_kernel)
     in_kernel |= stmt->kind == SDFG_MAP;
     if (stmt->kind == SDFG_WHILE)
         return "a loop cannot be counted";
+    if (sdfg_allocates(stmt))
+        return "it has a temporary array";
     if (sdfg_node_has(stmt->value, SDFG_LIBRARY))
         return "a GPU's maths library gives other bits";
     if (!in_kernel && stmt->value && !sdfg_is_harmless(stmt->value))
@@ -158,11 +160,12 @@ static void launch_maps(mapper *m, sdfg_stmt *parent)
         (stmt->kind == SDFG_MAP ? launch : launch_maps)(m, stmt);
 }
 
-const char *sdfg_offload(sdfg *g, sdfg_device_version *version)
+const char *sdfg_offload(sdfg *g, sdfg_stmt *host, sdfg_device_version *version)
 {
-    sdfg_stmt *host = sdfg_copy(g, g->body);
     const char *refusal = sdfg_expand_all(g, host, expanders, NULL, &(int64_t){0});
     mapper m = {g, sdfg_scope_of(g, host), .version = version};
+    if (!refusal && !sdfg_has_stmt(host, SDFG_MAP))
+        return "only the CPU has a parallel form of it";
     if (refusal || (refusal = obstacle(host, false)) ||
         (refusal = sdfg_plan_transfers(g, host, &m.transfers)))
         return refusal;

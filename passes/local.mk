@@ -5,6 +5,8 @@ libsdfg_core_a_SOURCES += \
 	passes/analysis/bounds.h \
 	passes/analysis/cost.c \
 	passes/analysis/cost.h \
+	passes/analysis/coverage.c \
+	passes/analysis/coverage.h \
 	passes/analysis/dependence.c \
 	passes/analysis/dependence.h \
 	passes/analysis/dimensions.c \
@@ -15,18 +17,27 @@ libsdfg_core_a_SOURCES += \
 	passes/analysis/guards.h \
 	passes/analysis/overlap.c \
 	passes/analysis/overlap.h \
+	passes/analysis/polyhedra.c \
+	passes/analysis/polyhedra.h \
 	passes/analysis/rows.c \
 	passes/analysis/rows.h \
 	passes/analysis/scalars.c \
 	passes/analysis/scalars.h \
 	passes/interface.c \
 	passes/interface.h \
+	passes/library/complex.c \
+	passes/library/complex.h \
 	passes/library/expand.c \
 	passes/library/expand.h \
 	passes/library/gemm-packed.c \
 	passes/library/gemm-plain.c \
 	passes/library/gemm-recognize.c \
 	passes/library/gemm.h \
+	passes/library/transfer.c \
+	passes/library/transfer.h \
+	passes/memory/privatize.c \
+	passes/memory/temporaries.c \
+	passes/memory/temporaries.h \
 	passes/normalize/count.c \
 	passes/normalize/count.h \
 	passes/normalize/dead-code.c \
@@ -46,18 +57,25 @@ libsdfg_core_a_SOURCES += \
 	passes/profit.c \
 	passes/profit.h \
 	passes/schedule/choose-vectors.c \
+	passes/schedule/defer.c \
 	passes/schedule/distribute.c \
 	passes/schedule/divisions.c \
+	passes/schedule/grid.c \
+	passes/schedule/grid.h \
 	passes/schedule/interchange.c \
 	passes/schedule/lanes.c \
 	passes/schedule/lanes.h \
 	passes/schedule/maps.c \
 	passes/schedule/maps.h \
+	passes/schedule/ordered.c \
+	passes/schedule/ordered.h \
+	passes/schedule/peel.c \
 	passes/schedule/promote.c \
 	passes/schedule/schedule.h \
 	passes/schedule/threads.c \
 	passes/schedule/tile.c \
 	passes/schedule/vectorize.c \
 	passes/schedule/vectorize.h \
+	passes/schedule/wavefront.c \
 	passes/target.c \
 	passes/target.h

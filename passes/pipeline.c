@@ -4,6 +4,7 @@
 #include "passes/analysis/rows.h"
 #include "passes/interface.h"
 #include "passes/library/gemm.h"
+#include "passes/memory/temporaries.h"
 #include "passes/normalize/normalize.h"
 #include "passes/profit.h"
 #include "passes/schedule/schedule.h"
@@ -16,9 +17,13 @@ const sdfg_pass sdfg_passes[] = {
     {"find-maps", sdfg_find_maps, true},
     {"distribute", sdfg_distribute, true},
     {"recognize-gemms", sdfg_recognize_gemms, true},
+    {"peel", sdfg_peel, false},
+    {"wavefronts", sdfg_make_wavefronts, false},
     {"interchange", sdfg_interchange, false},
-    {"tile", sdfg_tile, false},
     {"promote-accumulators", sdfg_promote_accumulators, false},
+    {"privatize", sdfg_privatize, false},
+    {"defer", sdfg_defer, false},
+    {"tile", sdfg_tile, false},
     {0},
 };
 
@@ -56,13 +61,17 @@ static const char *make_cpu_versions(sdfg *g, const sdfg_options *options, sdfg_
         if (!estimates[SDFG_SLOT_WORK])
             estimates[SDFG_SLOT_WORK] = sdfg_cycles(g, version);
         sdfg_choose_threads(g, version, options->force);
-        sdfg_note_gains(version, &gains);
+        sdfg_note_gains(g, version, &gains);
         const char *refusal = sdfg_expand_all(g, version, cpu_expanders, target, &scratch_bytes);
         if (refusal)
             return refusal;
         sdfg_hoist_divisions(g, version);
     }
     estimates[SDFG_SLOT_SCRATCH] = sdfg_int(g, scratch_bytes);
+    const char *refusal =
+        sdfg_place_temporaries(g, plan->cpu, SDFG_ISA_COUNT, &estimates[SDFG_SLOT_SCRATCH]);
+    if (refusal)
+        return refusal;
     plan->summary = sdfg_describe_gains(g, &gains);
     plan->flags |= sdfg_gains_need_threads(&gains) ? SDFG_SITE_THREADS_ONLY : 0;
     return plan->summary ? NULL : "neither vectors nor threads would make it faster";
@@ -73,6 +82,10 @@ const char *sdfg_compile(sdfg *g, const sdfg_options *options, sdfg_plan *plan)
     *plan = (sdfg_plan){.flags = (options->force ? SDFG_SITE_FORCED : 0) |
                                  (g->relaxed ? SDFG_SITE_RELAXED : 0)};
     const char *refusal = run_passes(g, true);
+    if (refusal)
+        return refusal;
+    sdfg_stmt *portable = sdfg_copy(g, g->body);
+    refusal = run_passes(g, false);
     refusal = refusal ? refusal : sdfg_lacks_parallelism(g);
     if (!refusal && !options->force)
         refusal = sdfg_not_worth_it(g);
@@ -81,15 +94,14 @@ const char *sdfg_compile(sdfg *g, const sdfg_options *options, sdfg_plan *plan)
     g->here = g->source;
     if (!options->force)
         sdfg_add_size_test(g, sdfg_large_enough(g));
-    if (options->offload && (plan->no_device = options->offload(g, &plan->device)))
+    if (options->offload && (plan->no_device = options->offload(g, portable, &plan->device)))
         plan->device = (sdfg_device_version){0};
 
     const sdfg_sym *estimates[SDFG_SLOT_FIRST_INPUT] = {
         [SDFG_SLOT_DEVICE_WORK] = plan->device.work,
         [SDFG_SLOT_DEVICE_BYTES] = plan->device.bytes,
         [SDFG_SLOT_DEVICE_GRIDS] = plan->device.grids};
-    refusal = run_passes(g, false);
-    refusal = refusal ? refusal : make_cpu_versions(g, options, plan, estimates);
+    refusal = make_cpu_versions(g, options, plan, estimates);
     if (!refusal)
         sdfg_build_interface(g, estimates, plan);
     return g->failure ? g->failure : refusal;

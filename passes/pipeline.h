@@ -12,10 +12,10 @@ typedef struct {
     const sdfg_sym *work, *bytes, *grids;
 } sdfg_device_version;
 
-/* Makes a device version from `g->body`, which has its Maps and library nodes but no schedule, and
- * adds it and its kernels to the parts. Changes neither the body nor the guards. Returns NULL, or
- * why there is none. */
-typedef const char *sdfg_offloader(sdfg *g, sdfg_device_version *version);
+/* Turns `host`, a copy of the body with its Maps and library nodes but no schedule, into a device
+ * version, and adds that and its kernels to the parts. Adds no guards. Returns NULL, or why there
+ * is none. */
+typedef const char *sdfg_offloader(sdfg *g, sdfg_stmt *host, sdfg_device_version *version);
 
 typedef struct {
     bool force;                /* ignore profitability */

@@ -3,9 +3,13 @@
 #include "passes/analysis/cost.h"
 #include "passes/schedule/schedule.h"
 
+#include <string.h>
+
 /* Entering a version and checking its guards takes about 200 cycles, and short loops leave much of
  * their work to scalar remainders. */
 enum { MIN_TICKS = 2500 * SDFG_TICKS_PER_CYCLE };
+/* Where only a second thread gains anything, it has to be sure of work. */
+enum { MIN_THREADED_TICKS = 60000 * SDFG_TICKS_PER_CYCLE };
 
 /* With less of its time in parallel loops, a region does better to leave the rest to GCC. */
 static const double min_parallel_share = 0.6;
@@ -41,6 +45,11 @@ static double parallel_ticks(sdfg *g, const sdfg_stmt *stmt)
     return sdfg_is_loop(stmt) ? ticks * sdfg_typical_trips(g, stmt) : ticks;
 }
 
+bool sdfg_is_mostly_parallel(sdfg *g, const sdfg_stmt *stmt)
+{
+    return parallel_ticks(g, stmt) >= min_parallel_share * sdfg_ticks(g, stmt);
+}
+
 /* The work of one run of each outermost parallel loop. Repeating them does not make them larger. */
 static const sdfg_sym *parallel_work(const sdfg_scope *region, const sdfg_stmt *stmt)
 {
@@ -55,7 +64,10 @@ static const sdfg_sym *parallel_work(const sdfg_scope *region, const sdfg_stmt *
 const sdfg_sym *sdfg_large_enough(sdfg *g)
 {
     sdfg_scope region = sdfg_scope_of(g, g->body);
-    const sdfg_sym *enough = sdfg_le(g, sdfg_int(g, MIN_TICKS), parallel_work(&region, g->body));
+    int64_t least = MIN_TICKS;
+    SDFG_EACH_NESTED (stmt, g->body)
+        least = sdfg_annotation(stmt, SDFG_KEY_NEEDS_THREADS) ? MIN_THREADED_TICKS : least;
+    const sdfg_sym *enough = sdfg_le(g, sdfg_int(g, least), parallel_work(&region, g->body));
     return enough ? enough : sdfg_int(g, 1);
 }
 
@@ -84,7 +96,7 @@ const char *sdfg_not_worth_it(sdfg *g)
             trivial &= stmt->kind == SDFG_MAP && only_fills_or_copies(g, stmt);
     if (trivial)
         return "it only fills or copies memory";
-    if (parallel_ticks(g, g->body) < min_parallel_share * sdfg_ticks(g, g->body))
+    if (!sdfg_is_mostly_parallel(g, g->body))
         return first_obstacle(g);
     return sdfg_equals(sdfg_large_enough(g), 0) ? "it is too small" : NULL;
 }
@@ -95,9 +107,14 @@ static bool has_lanes(void *unused, const sdfg_node *node)
     return node->type.lanes > 1;
 }
 
-void sdfg_note_gains(const sdfg_stmt *version, sdfg_gains *gains)
+void sdfg_note_gains(sdfg *g, const sdfg_stmt *version, sdfg_gains *gains)
 {
     SDFG_EACH_NESTED (stmt, version) {
+        const char *word = sdfg_annotation(stmt, SDFG_KEY_GAIN),
+                   *words = gains->words ? gains->words : "";
+        gains->words =
+            word && !strstr(words, word) ? sdfg_format(g->arena, "%s, %s", words, word) : words;
+        gains->needs_threads |= sdfg_annotation(stmt, SDFG_KEY_NEEDS_THREADS) != NULL;
         gains->gemm |= sdfg_is_gemm(stmt);
         gains->interchanged |= sdfg_annotation(stmt, SDFG_KEY_INTERCHANGED) != NULL;
         gains->tiled |= sdfg_annotation(stmt, SDFG_KEY_TILED) != NULL;
@@ -109,7 +126,7 @@ void sdfg_note_gains(const sdfg_stmt *version, sdfg_gains *gains)
 
 bool sdfg_gains_need_threads(const sdfg_gains *gains)
 {
-    return !gains->interchanged && !gains->tiled && !gains->vectors;
+    return gains->needs_threads || (!gains->interchanged && !gains->tiled && !gains->vectors);
 }
 
 const char *sdfg_describe_gains(sdfg *g, const sdfg_gains *gains)
@@ -118,5 +135,5 @@ const char *sdfg_describe_gains(sdfg *g, const sdfg_gains *gains)
         sdfg_format(g->arena, "%s%s%s%s%s", gains->gemm ? ", gemm" : "",
                     gains->interchanged ? ", interchanged" : "", gains->tiled ? ", tiled" : "",
                     gains->threads ? ", threaded" : "", gains->vectors ? ", vectorised" : "");
-    return *list ? list + 2 : NULL;
+    return *list ? sdfg_format(g->arena, "%s%s", gains->words, list) + 2 : NULL;
 }

@@ -19,12 +19,16 @@ static gassign *product_for(tree operand, const gassign *sum)
                : nullptr;
 }
 
+bool may_fuse(tree type)
+{
+    return flag_fp_contract_mode == FP_CONTRACT_FAST && !flag_unsafe_math_optimizations &&
+           SCALAR_FLOAT_TYPE_P(type) &&
+           direct_internal_fn_supported_p(IFN_FMA, type, OPTIMIZE_FOR_BOTH);
+}
+
 bool choose_fusion(gassign *sum, fusion *chosen)
 {
-    tree type = TREE_TYPE(gimple_assign_lhs(sum));
-    if (flag_fp_contract_mode != FP_CONTRACT_FAST || flag_unsafe_math_optimizations ||
-        !SCALAR_FLOAT_TYPE_P(type) || !is_sum(sum) ||
-        !direct_internal_fn_supported_p(IFN_FMA, type, OPTIMIZE_FOR_BOTH))
+    if (!is_sum(sum) || !may_fuse(TREE_TYPE(gimple_assign_lhs(sum))))
         return false;
     for (int operand = 0; operand < 2; operand++)
         if (gassign *product = product_for(gimple_op(sum, 1 + operand), sum)) {

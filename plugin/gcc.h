@@ -25,6 +25,8 @@
 #include "tree-into-ssa.h"
 #include "tree-ssa.h"
 #include "tree-ssa-loop.h"
+#include "tree-ssa-loop-niter.h"
+#include "tree-pretty-print.h"
 #include "gimplify.h"
 #include "fold-const.h"
 #include "stor-layout.h"

@@ -16,14 +16,20 @@ void register_helper_roots(const char *plugin)
     register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, nullptr, (void *)roots);
 }
 
-/* The position of the parameter whose first value `name` is, or null. */
-static tree position_of(tree name)
+/* What an input is to a caller: the position of a parameter, or a global address; or null. */
+static tree for_callers(tree input)
 {
+    bool is_address = TREE_CODE(input) == ADDR_EXPR;
+    tree object = is_address                     ? TREE_OPERAND(input, 0)
+                  : TREE_CODE(input) == SSA_NAME ? SSA_NAME_VAR(input)
+                                                 : nullptr;
     int position = 0;
     for (tree each = DECL_ARGUMENTS(cfun->decl); each; each = DECL_CHAIN(each), position++)
-        if (each == SSA_NAME_VAR(name))
-            return size_int(position);
-    return nullptr;
+        if (each == object)
+            return ssize_int(position);
+    if (!is_address || TREE_CODE(object) == PARM_DECL)
+        return nullptr;
+    return TREE_CODE(object) == RESULT_DECL ? ssize_int(result_position) : input;
 }
 
 void remember_helper()
@@ -39,7 +45,7 @@ void remember_helper()
     if (lift(*helper) || helper->statements > max_helper_statements || !helper->fusions.empty())
         return;
     for (boundary &input : helper->inputs) {
-        if (TREE_CODE(input.value) == SSA_NAME && !(input.value = position_of(input.value)))
+        if (!(input.value = for_callers(input.value)))
             return;
         kept = tree_cons(nullptr, input.value, kept);
     }

@@ -12,26 +12,41 @@ bool lifter::is_inside(basic_block bb) const
     return bb && (!r.nest || flow_bb_inside_loop_p(r.nest, bb));
 }
 
-sdfg_scalar lifter::scalar_of(tree type)
+bool lifter::is_used_outside(tree name) const
 {
-    sdfg_scalar scalar = SDFG_VOID;
-    if (POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))))
-        scalar = SDFG_PTR;
-    else if (TREE_CODE(type) == BOOLEAN_TYPE && TYPE_PRECISION(type) == 1 && TYPE_UNSIGNED(type))
-        scalar = int_size_in_bytes(type) == 1 ? SDFG_BOOL : SDFG_VOID;
-    else if (INTEGRAL_TYPE_P(type) && type_has_mode_precision_p(type))
-        scalar = sdfg_integer(TYPE_PRECISION(type) / BITS_PER_UNIT, !TYPE_UNSIGNED(type));
-    else if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(float_type_node))
-        scalar = SDFG_F32;
-    else if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == DFmode)
-        scalar = SDFG_F64;
-    if (scalar == SDFG_VOID)
-        refuse("it has a value that is not a plain integer, pointer, float or double");
-    return scalar == SDFG_VOID ? SDFG_I32 : scalar;
+    imm_use_iterator uses;
+    use_operand_p use;
+    FOR_EACH_IMM_USE_FAST (use, uses, name)
+        if (!is_gimple_debug(USE_STMT(use)) && !is_inside(gimple_bb(USE_STMT(use))))
+            return true;
+    return false;
 }
 
-/* The user's word for a value, or for what it was loaded or computed from. */
-static const char *name_of(tree t, int depth = 4)
+sdfg_scalar scalar_in_memory(tree type)
+{
+    if (POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))))
+        return SDFG_PTR;
+    if (TREE_CODE(type) == BOOLEAN_TYPE && TYPE_PRECISION(type) == 1 && TYPE_UNSIGNED(type))
+        return int_size_in_bytes(type) == 1 ? SDFG_U8 : SDFG_VOID;
+    if (INTEGRAL_TYPE_P(type) && type_has_mode_precision_p(type))
+        return sdfg_integer(TYPE_PRECISION(type) / BITS_PER_UNIT, !TYPE_UNSIGNED(type));
+    if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(float_type_node))
+        return SDFG_F32;
+    return SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == DFmode ? SDFG_F64 : SDFG_VOID;
+}
+
+sdfg_scalar lifter::scalar_of(tree type)
+{
+    sdfg_scalar scalar = scalar_in_memory(type);
+    if (scalar != SDFG_VOID)
+        return scalar == SDFG_U8 && TYPE_PRECISION(type) == 1 ? SDFG_BOOL : scalar;
+    char *spelling = print_generic_expr_to_str(TYPE_MAIN_VARIANT(type));
+    refuse(sdfg_format(g->arena, "it has a value of type '%s'", spelling));
+    free(spelling);
+    return SDFG_I32;
+}
+
+const char *name_of(tree t, int depth)
 {
     gassign *definition = nullptr;
     if (TREE_CODE(t) == SSA_NAME && SSA_NAME_IDENTIFIER(t))
@@ -45,6 +60,16 @@ static const char *name_of(tree t, int depth = 4)
     return DECL_P(t) && DECL_NAME(t) ? IDENTIFIER_POINTER(DECL_NAME(t)) : "t";
 }
 
+/* The SSA name that an operand is, or is one part of; or null. */
+static tree register_of(tree operand)
+{
+    bool is_part = TREE_CODE(operand) == REALPART_EXPR || TREE_CODE(operand) == IMAGPART_EXPR;
+    operand = is_part && COMPLEX_FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(operand, 0)))
+                  ? TREE_OPERAND(operand, 0)
+                  : operand;
+    return TREE_CODE(operand) == SSA_NAME ? operand : nullptr;
+}
+
 sdfg_var *lifter::add_input(tree source, const char *name, sdfg_scalar scalar)
 {
     r.inputs.push_back({sdfg_new_var(g, name, sdfg_one(scalar), SDFG_INPUT), source});
@@ -53,54 +78,17 @@ sdfg_var *lifter::add_input(tree source, const char *name, sdfg_scalar scalar)
 
 sdfg_var *lifter::container(tree name)
 {
+    tree whole = register_of(name);
+    name = name == whole ? name : parts_of(whole)[TREE_CODE(name) == IMAGPART_EXPR];
     sdfg_var *&var = containers[name];
     if (var)
         return var;
-    if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name))
+    if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(whole))
         refuse("it has a value that a computed jump carries");
     sdfg_scalar scalar = scalar_of(TREE_TYPE(name));
-    if (!is_inside(gimple_bb(SSA_NAME_DEF_STMT(name))))
+    if (!is_inside(gimple_bb(SSA_NAME_DEF_STMT(whole))))
         return var = add_input(name, name_of(name), scalar);
     return var = sdfg_new_var(g, name_of(name), sdfg_one(scalar), SDFG_LOCAL);
-}
-
-/* Whether no other name can refer to the same bytes. */
-static bool is_sole_name(tree object)
-{
-    if (!DECL_P(object) || !is_global_var(object))
-        return DECL_P(object);
-    varpool_node *node = varpool_node::get(object);
-    return node && decl_binds_to_current_def_p(object) && !node->alias && !node->has_aliases_p();
-}
-
-static const uint8_t *constant_contents(sdfg *g, tree object, int64_t bytes)
-{
-    const int64_t max_bytes = 1024;
-    bool is_table = bytes && bytes <= max_bytes && VAR_P(object) && is_global_var(object);
-    tree initial = is_table ? ctor_for_folding(object) : nullptr;
-    if (!initial || initial == error_mark_node)
-        return nullptr;
-    uint8_t *contents = SDFG_NEW(g->arena, uint8_t, bytes);
-    return native_encode_initializer(initial, contents, bytes) == bytes ? contents : nullptr;
-}
-
-sdfg_var *lifter::address_of_object(tree object)
-{
-    sdfg_var *&var = containers[object];
-    if (var)
-        return var;
-    bool is_local = DECL_P(object) && !is_global_var(object);
-    if (!(VAR_P(object) ? !DECL_HARD_REGISTER(object)
-                        : TREE_CODE(object) == PARM_DECL || TREE_CODE(object) == STRING_CST) ||
-        !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(object))) || (is_local && !r.nest)) {
-        refuse("it uses an object whose address cannot be handed on");
-        return var = sdfg_new_var(g, "t", sdfg_one(SDFG_PTR), SDFG_INPUT);
-    }
-    var = add_input(build1(ADDR_EXPR, ptr_type_node, object), name_of(object), SDFG_PTR);
-    if (is_sole_name(object) && tree_fits_shwi_p(DECL_SIZE_UNIT(object)))
-        var->extent = tree_to_shwi(DECL_SIZE_UNIT(object));
-    var->contents = constant_contents(g, object, var->extent);
-    return var;
 }
 
 const sdfg_node *lifter::address(tree base, tree offset, poly_int64 bits)
@@ -122,6 +110,19 @@ const sdfg_node *lifter::address(tree base, tree offset, poly_int64 bits)
     return sdfg_cast(g, SDFG_PTR, sum);
 }
 
+const sdfg_node *lifter::address_of(tree reference)
+{
+    poly_int64 size, position;
+    tree offset;
+    machine_mode mode;
+    int unused = 0;
+    tree base =
+        get_inner_reference(reference, &size, &position, &offset, &mode, &unused, &unused, &unused);
+    if (!ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))))
+        return refuse("it accesses another address space");
+    return address(base, offset, position);
+}
+
 sdfg_memlet lifter::memlet(tree reference)
 {
     poly_int64 size, position;
@@ -141,7 +142,7 @@ sdfg_memlet lifter::memlet(tree reference)
 
     sdfg_memlet place = {};
     place.base = sdfg_new_var(g, name_of(base), sdfg_one(SDFG_PTR), SDFG_LOCAL);
-    sdfg_append(out, sdfg_assign(g, place.base, address(base, offset, position)));
+    assign(place.base, convert(SDFG_PTR, address(base, offset, position)));
     place.offset = sdfg_int(g, 0);
     place.type = sdfg_one(scalar == SDFG_BOOL ? SDFG_U8 : scalar);
     place.alignment = MAX(1, MIN(alignment, bytes));
@@ -173,8 +174,8 @@ const sdfg_node *lifter::load(tree reference)
 void lifter::assign(tree target, const sdfg_node *from)
 {
     from = convert(scalar_of(TREE_TYPE(target)), from);
-    if (TREE_CODE(target) == SSA_NAME) {
-        sdfg_append(out, sdfg_assign(g, container(target), from));
+    if (register_of(target)) {
+        assign(container(target), from);
         return;
     }
     sdfg_memlet place = memlet(target);
@@ -196,22 +197,15 @@ const sdfg_node *lifter::value(tree operand)
     tree_code code = TREE_CODE(operand);
     if (refusal)
         return sdfg_number(g, type, 0);
-    if (code == SSA_NAME) {
-        tree variable = SSA_NAME_VAR(operand);
-        bool undefined = SSA_NAME_IS_DEFAULT_DEF(operand) && (!variable || VAR_P(variable));
+    if (tree name = register_of(operand)) {
+        tree variable = SSA_NAME_VAR(name);
+        bool undefined = SSA_NAME_IS_DEFAULT_DEF(name) && (!variable || VAR_P(variable));
         return undefined ? sdfg_number(g, type, 0) : sdfg_read(g, container(operand));
     }
     if (code == INTEGER_CST || code == REAL_CST)
         return sdfg_constant(g, type, bits_of(operand));
-    if (code == ADDR_EXPR) {
-        poly_int64 size, position;
-        tree offset;
-        machine_mode mode;
-        int unused = 0;
-        tree base = get_inner_reference(TREE_OPERAND(operand, 0), &size, &position, &offset, &mode,
-                                        &unused, &unused, &unused);
-        return address(base, offset, position);
-    }
+    if (code == ADDR_EXPR)
+        return address_of(TREE_OPERAND(operand, 0));
     if (code == VIEW_CONVERT_EXPR && is_gimple_val(TREE_OPERAND(operand, 0)))
         return operation(code, TREE_TYPE(operand), TREE_OPERAND(operand, 0), nullptr, nullptr);
     if (DECL_P(operand) || REFERENCE_CLASS_P(operand))

@@ -3,7 +3,8 @@ sdfg_so_SOURCES = \
 	plugin/arguments.c plugin/arguments.h \
 	plugin/emitter.cc plugin/emitter.h \
 	plugin/fusion.cc plugin/gcc.h plugin/helpers.cc plugin/install.cc \
-	plugin/lift.cc plugin/lift-values.cc plugin/lifter.h \
+	plugin/lift.cc plugin/lift-calls.cc plugin/lift-complex.cc plugin/lift-objects.cc \
+	plugin/lift-values.cc plugin/lifter.h \
 	plugin/loader.cc plugin/loader.h \
 	plugin/lower.cc plugin/lower.h \
 	plugin/pass.cc plugin/region.h

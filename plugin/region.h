@@ -16,6 +16,9 @@ struct fusion {
     int operand;
 };
 
+/* Stands among the positions of a helper's parameters for the structure that it returns. */
+const int result_position = -1;
+
 struct region {
     region(class loop *nest, location_t place);
     region(const region &) = delete;
@@ -55,6 +58,7 @@ const region *find_helper(tree function);
 void register_helper_roots(const char *plugin);
 
 /* Where GCC is free to fuse multiply-adds, the graph chooses, and the original follows suit. */
+bool may_fuse(tree type);
 bool choose_fusion(gassign *sum, fusion *chosen);
 void apply_fusion(const fusion &chosen);
 

@@ -28,6 +28,15 @@ sdfg_accesses sdfg_accesses_in(sdfg *g, const sdfg_stmt *root)
     return list;
 }
 
+sdfg_accesses sdfg_accesses_through(sdfg *g, sdfg_accesses all, const sdfg_var *base)
+{
+    sdfg_accesses own = {0};
+    SDFG_EACH (access, all)
+        if (access->memlet->base == base)
+            SDFG_PUSH(g->arena, own, *access);
+    return own;
+}
+
 sdfg_span sdfg_span_of(const sdfg_scope *scope, const sdfg_access *access)
 {
     sdfg *g = scope->g;
@@ -44,16 +53,31 @@ sdfg_span sdfg_span_of(const sdfg_scope *scope, const sdfg_access *access)
     return (sdfg_span){0};
 }
 
+sdfg_span sdfg_span_of_all(const sdfg_scope *scope, sdfg_accesses all)
+{
+    sdfg_span span = sdfg_span_of(scope, all.items);
+    for (int i = 1; i < all.count; i++)
+        span = sdfg_join_spans(scope->g, span, sdfg_span_of(scope, &all.items[i]));
+    return span;
+}
+
 sdfg_span sdfg_join_spans(sdfg *g, sdfg_span a, sdfg_span b)
 {
     return (sdfg_span){sdfg_min(g, a.first, b.first), sdfg_max(g, a.end, b.end)};
+}
+
+static bool is_newer(const sdfg_var *base, const sdfg_var *other)
+{
+    return base->role == SDFG_TEMPORARY &&
+           (other->role == SDFG_INPUT || other->role == SDFG_TEMPORARY);
 }
 
 const sdfg_sym *sdfg_spans_apart(sdfg *g, sdfg_var *base_a, sdfg_span a, sdfg_var *base_b,
                                  sdfg_span b)
 {
     if (base_a != base_b &&
-        ((base_a->extent && base_b->extent) || base_a->contents || base_b->contents))
+        ((base_a->extent && base_b->extent) || base_a->contents || base_b->contents ||
+         is_newer(base_a, base_b) || is_newer(base_b, base_a)))
         return sdfg_int(g, 1);
     const sdfg_sym *gap = sdfg_sub(g, sdfg_symbol(g, base_b), sdfg_symbol(g, base_a));
     return sdfg_or(g, sdfg_le(g, a.end, sdfg_add(g, gap, b.first)),

@@ -18,6 +18,8 @@ void sdfg_add_accesses(sdfg *g, sdfg_accesses *list, sdfg_stmt *stmt, const sdfg
 /* Those of `root` and everything in it, in source order. */
 sdfg_accesses sdfg_accesses_in(sdfg *g, const sdfg_stmt *root);
 
+sdfg_accesses sdfg_accesses_through(sdfg *g, sdfg_accesses all, const sdfg_var *base);
+
 /* The offsets [first, end) from a base. */
 typedef struct {
     const sdfg_sym *first, *end;
@@ -26,6 +28,8 @@ typedef struct {
 /* A span, fixed in the scope, that holds every byte that the access touches there. Its ends are
  * NULL if there is none. Not every byte in it need be touched, or even readable. */
 sdfg_span sdfg_span_of(const sdfg_scope *scope, const sdfg_access *access);
+/* The same for one or more accesses through one base. */
+sdfg_span sdfg_span_of_all(const sdfg_scope *scope, sdfg_accesses all);
 sdfg_span sdfg_join_spans(sdfg *g, sdfg_span a, sdfg_span b);
 /* The condition that two spans share no byte that can be written. */
 const sdfg_sym *sdfg_spans_apart(sdfg *g, sdfg_var *base_a, sdfg_span a, sdfg_var *base_b,

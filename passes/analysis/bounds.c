@@ -10,6 +10,7 @@ enum {
     MAX_USEFUL_RANGE = 1 << 16,
     /* Eliminations for one bound. Minima and maxima branch, so this limits the time. */
     MAX_STEPS = 400,
+    MAX_DEPTH = 2,
     /* A guard combines about four bounds. */
     MAX_TIGHT_WEIGHT = SDFG_MAX_WEIGHT / 5
 };
@@ -19,11 +20,12 @@ typedef struct {
     const sdfg_stmt *at;
     const sdfg_sym *path; /* NULL to ignore the branches around `at` */
     int steps;
+    int depth; /* of containers whose assignments are being looked at */
 } search;
 
 sdfg_scope sdfg_scope_of(sdfg *g, const sdfg_stmt *root)
 {
-    return (sdfg_scope){g, root, sdfg_written(g, root)};
+    return (sdfg_scope){g, root, sdfg_written(g, root), false};
 }
 
 bool sdfg_varies(const sdfg_scope *scope, const sdfg_sym *sym)
@@ -137,6 +139,69 @@ static const sdfg_sym *narrowed(const search *s, const sdfg_stmt *loop, const sd
                : tighter(g, upper, end, limit);
 }
 
+/* The values that a container is given, through any number of copies and selections. */
+typedef struct {
+    search *s;
+    sdfg_scope whole;
+    sdfg_set seen;
+    bool upper, unknown;
+    const sdfg_sym *end;
+} hull;
+
+static void add_container(hull *h, const sdfg_var *var);
+
+static void add_value(hull *h, const sdfg_node *node, const sdfg_stmt *at)
+{
+    sdfg *g = h->whole.g;
+    bool selects = sdfg_is_op(node, SDFG_OP_BLEND) || sdfg_is_op(node, SDFG_OP_CHOOSE);
+    bool widens =
+        sdfg_is_op(node, SDFG_OP_CAST) && !sdfg_is_float(node->inputs[0]->type.scalar) &&
+        sdfg_within(sdfg_values(node->inputs[0]->type.scalar), sdfg_values(node->type.scalar));
+    if (node->var && sdfg_in(&h->whole.varying, node->var) && node->var->role != SDFG_COUNTER) {
+        add_container(h, node->var);
+    } else if (selects || widens) {
+        for (int i = selects; i < node->arity; i++)
+            add_value(h, node->inputs[i], at);
+    } else {
+        search inner = {&h->whole, at, NULL, h->s->steps, h->s->depth + 1};
+        const sdfg_sym *sym = sdfg_node_sym(g, node);
+        const sdfg_sym *end = sym ? bound(&inner, sym, h->upper)
+                                  : bound_from_range(g, sdfg_values(node->type.scalar), h->upper);
+        h->s->steps = inner.steps;
+        h->end = h->end ? outermost(g, h->upper, h->end, end) : end;
+        h->unknown |= !h->end;
+    }
+}
+
+static void add_container(hull *h, const sdfg_var *var)
+{
+    if (sdfg_in(&h->seen, var))
+        return;
+    sdfg_include(&h->seen, var);
+    SDFG_EACH_NESTED (stmt, h->whole.root)
+        if (stmt->var == var && !h->unknown)
+            add_value(h, stmt->value, stmt);
+}
+
+/* Of a container that depends on data, as the position of a minimum does. */
+static const sdfg_sym *end_of_container(search *s, sdfg_var *var, bool upper)
+{
+    sdfg *g = s->scope->g;
+    const sdfg_stmt *root = s->at;
+    SDFG_EACH (guard, g->guards)
+        if (s->scope->scans && guard->scanned == var)
+            return sdfg_symbol(g, guard->ends[upper]);
+    while (root->parent)
+        root = root->parent;
+    if (root != g->body || s->depth == MAX_DEPTH || var->role == SDFG_COUNTER ||
+        var->type.scalar == SDFG_PTR)
+        return NULL;
+    hull h = {s, sdfg_scope_of(g, root), sdfg_empty_set(g), .upper = upper};
+    h.whole.scans = s->scope->scans;
+    add_container(&h, var);
+    return h.unknown ? NULL : h.end;
+}
+
 /* One end of the atom's values. That of a counter may mention outer counters. */
 static const sdfg_sym *end_of_atom(search *s, const sdfg_atom *atom, bool upper)
 {
@@ -146,7 +211,8 @@ static const sdfg_sym *end_of_atom(search *s, const sdfg_atom *atom, bool upper)
     switch (atom->kind) {
     case SDFG_ATOM_SYMBOL:
         if (distance_to_loop(s, atom->var, &loop) < 0)
-            break;
+            return tighter(g, upper, end_of_container(s, atom->var, upper),
+                           bound_from_range(g, atom->sym->range, upper));
         return narrowed(s, loop, s->path, upper ? sdfg_plus(g, loop->end, -1) : loop->begin, upper);
     case SDFG_ATOM_WIDE: return args[0];
     case SDFG_ATOM_MIN:
@@ -205,10 +271,10 @@ static const sdfg_sym *find_bound(const sdfg_scope *scope, const sdfg_sym *sym, 
     const sdfg_sym *path =
         sdfg_varies(scope, sym) ? sdfg_path_condition(scope->g, scope->root, at) : NULL;
     const sdfg_sym *tight =
-        sdfg_varies(scope, path) ? bound(&(search){scope, at, path, 0}, sym, upper) : NULL;
+        sdfg_varies(scope, path) ? bound(&(search){scope, at, path, 0, 0}, sym, upper) : NULL;
     return tight && tight->weight <= MAX_TIGHT_WEIGHT
                ? tight
-               : bound(&(search){scope, at, NULL, 0}, sym, upper);
+               : bound(&(search){scope, at, NULL, 0, 0}, sym, upper);
 }
 
 const sdfg_sym *sdfg_lower_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at)

@@ -9,6 +9,7 @@ typedef struct {
     sdfg *g;
     const sdfg_stmt *root;
     sdfg_set varying; /* what `root` writes */
+    bool scans;       /* bounds may use what guards scan for, and then are fit only for guards */
 } sdfg_scope;
 
 sdfg_scope sdfg_scope_of(sdfg *g, const sdfg_stmt *root);

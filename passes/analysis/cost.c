@@ -89,7 +89,7 @@ static bool add_node(void *context, const sdfg_node *node)
     const sdfg_memlet *memlet = &node->memlet;
     if (node->kind == SDFG_TASKLET)
         t->ticks += tasklet_ticks(node);
-    if (node->kind == SDFG_LIBRARY)
+    if (node->kind == SDFG_LIBRARY && node->opcode != SDFG_LIB_ALLOCATE)
         t->ticks += CALL_TICKS;
     if (node->kind == SDFG_SYMBOLIC)
         t->ticks += node->sym->weight / 4;
@@ -147,6 +147,8 @@ double sdfg_iteration_ticks(sdfg *g, const sdfg_stmt *loop)
 double sdfg_typical_trips(sdfg *g, const sdfg_stmt *loop)
 {
     const sdfg_sym *trips = sdfg_is_counted(loop) ? sdfg_trips(g, loop) : NULL;
+    if (sdfg_annotation(loop, SDFG_KEY_SHARED))
+        return 1;
     if (!trips)
         return UNKNOWN_TRIPS;
     if (trips->range.high <= 0 ||
@@ -158,6 +160,8 @@ double sdfg_typical_trips(sdfg *g, const sdfg_stmt *loop)
 
 double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt)
 {
+    if (sdfg_annotation(stmt, SDFG_KEY_RARE))
+        return 0;
     if (sdfg_is_gemm(stmt))
         return (double)PRODUCT_TICKS * TYPICAL_TRIPS * TYPICAL_TRIPS * TYPICAL_TRIPS;
     if (sdfg_is_loop(stmt))
@@ -198,12 +202,13 @@ static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, m
         }
         return what == SAVED ? sdfg_sub(g, work, packed_overhead(g, extents)) : work;
     }
-    if (sdfg_annotation(stmt, SDFG_KEY_REMAINDER) && !sdfg_has_inner_loop(stmt))
+    if (sdfg_annotation(stmt, SDFG_KEY_RARE) ||
+        (sdfg_annotation(stmt, SDFG_KEY_REMAINDER) && !sdfg_has_inner_loop(stmt)))
         return sdfg_int(g, 0);
     const sdfg_sym *work = sdfg_int(g, sdfg_is_loop(stmt) ? LOOP_TICKS : own_ticks(g, stmt));
     SDFG_EACH_CHILD (child, stmt)
         work = sdfg_add(g, work, work_of(scope, child, what));
-    if (!sdfg_is_loop(stmt))
+    if (!sdfg_is_loop(stmt) || sdfg_annotation(stmt, SDFG_KEY_SHARED))
         return work;
     const sdfg_sym *trips = times_run(scope, sdfg_trips(g, stmt), stmt);
     bool splits = (stmt->kind == SDFG_MAP || stmt->kind == SDFG_REDUCE) &&

@@ -8,6 +8,10 @@ enum { SDFG_TICKS_PER_CYCLE = 4 };
 
 /* Metadata of a loop that has fewer iterations than the value says. */
 #define SDFG_KEY_REMAINDER "remainder"
+/* Of a statement that does something in so few of its runs that they do not count. */
+#define SDFG_KEY_RARE "rare"
+/* Of a loop whose iterations share out the work that its body seems to do in each. */
+#define SDFG_KEY_SHARED "shared"
 
 /* For comparing two forms of the same code: a loop of unknown length counts as a typical one. */
 double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt);

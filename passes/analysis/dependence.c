@@ -1,7 +1,6 @@
 #include "passes/analysis/dependence.h"
 
 #include "passes/analysis/guards.h"
-#include "passes/analysis/overlap.h"
 
 #include <stdlib.h>
 
@@ -12,6 +11,8 @@ typedef struct {
     sdfg_dependences *deps;
     sdfg_scope scope;
     const sdfg_stmt *loop;
+    sdfg_situation *situation;
+    void *context;
 } question;
 
 sdfg_dependences sdfg_open_dependences(sdfg *g)
@@ -25,12 +26,18 @@ void sdfg_refresh_dependences(sdfg_dependences *deps)
 {
     sdfg *g = deps->region.g;
     deps->region = sdfg_scope_of(g, g->body);
+    deps->region.scans = true;
     deps->rows = sdfg_guarded_rows(g);
 }
 
 void sdfg_close_dependences(sdfg_dependences *deps)
 {
     sdfg_close_solver(deps->solver);
+}
+
+struct isl_ctx *sdfg_solver_of(sdfg_dependences *deps)
+{
+    return deps->solver ? deps->solver : (deps->solver = sdfg_open_solver());
 }
 
 static bool assume(const question *q, const sdfg_sym *condition, const char *text)
@@ -74,12 +81,9 @@ static bool subscripts_differ(const question *q, const sdfg_access *a, const sdf
     sdfg_pair pair;
     if (!sdfg_recover_dimensions(&deps->region, a, b, constant_strides, &pair))
         return false;
-    if (!moves_with(q, &pair, counter)) {
-        if (!deps->solver)
-            deps->solver = sdfg_open_solver();
-        if (sdfg_may_meet(deps->solver, &q->scope, &pair, counter))
-            return false;
-    }
+    if (!moves_with(q, &pair, counter) &&
+        sdfg_may_meet(sdfg_solver_of(deps), &q->scope, &pair, counter, q->situation, q->context))
+        return false;
     return assume(
         q, sdfg_dimensions_hold(&q->scope, &pair),
         sdfg_format(q->scope.g->arena, "the rows of '%s' do not overlap", a->memlet->base->name));
@@ -107,6 +111,9 @@ static bool is_free_offset(void *context, sdfg_var *var)
 static bool look_separate(const question *q, const sdfg_access *a, const sdfg_access *b)
 {
     const sdfg_sym *distance = sdfg_sub(q->scope.g, a->memlet->offset, b->memlet->offset);
+    if (q->loop && sdfg_mentions(a->memlet->offset, q->loop->var) !=
+                       sdfg_mentions(b->memlet->offset, q->loop->var))
+        return false;
     for (int i = 0; distance && i < distance->count; i++) {
         const sdfg_sym *term = sdfg_term_sym(q->scope.g, &distance->terms[i]);
         if (!sdfg_varies(&q->deps->region, term) &&
@@ -140,16 +147,18 @@ typedef struct {
 
 typedef SDFG_LIST(group) groups;
 
-static bool repeats(const sdfg_access *access, sdfg_access *earlier)
+static bool repeats(const question *q, const sdfg_access *access, sdfg_access *earlier)
 {
     bool same = sdfg_same_place(earlier->memlet, access->memlet) &&
-                earlier->stmt->parent == access->stmt->parent;
+                earlier->stmt->parent == access->stmt->parent &&
+                (!q->situation || earlier->stmt == access->stmt);
     earlier->writes |= same && access->writes;
     return same;
 }
 
-static groups group_by_base(const sdfg_dependences *deps, sdfg_accesses accesses)
+static groups group_by_base(const question *q, sdfg_accesses accesses)
 {
+    const sdfg_dependences *deps = q->deps;
     sdfg *g = deps->region.g;
     groups all = {0};
     SDFG_EACH (each, accesses) {
@@ -163,27 +172,20 @@ static groups group_by_base(const sdfg_dependences *deps, sdfg_accesses accesses
         own->writes |= access->writes;
         bool known = false;
         SDFG_EACH (earlier, own->accesses)
-            known |= repeats(access, earlier);
+            known |= repeats(q, access, earlier);
         if (!known)
             SDFG_PUSH(g->arena, own->accesses, *access);
     }
     return all;
 }
 
-static sdfg_span span_of_group(const sdfg_scope *scope, const group *all)
-{
-    sdfg_span span = sdfg_span_of(scope, all->accesses.items);
-    for (int i = 1; i < all->accesses.count; i++)
-        span = sdfg_join_spans(scope->g, span, sdfg_span_of(scope, &all->accesses.items[i]));
-    return span;
-}
-
 /* Whether equal bases would make the two groups one place in each iteration, as in f(x, x). */
 static bool may_coincide(const question *q, const group *a, const group *b)
 {
     const sdfg_access *x = a->accesses.items, *y = b->accesses.items;
-    return a->accesses.count == 1 && b->accesses.count == 1 && shared_counter(q, x, y) &&
-           x->stmt->parent == y->stmt->parent && x->memlet->offset == y->memlet->offset &&
+    return !q->situation && a->accesses.count == 1 && b->accesses.count == 1 &&
+           shared_counter(q, x, y) && x->stmt->parent == y->stmt->parent &&
+           x->memlet->offset == y->memlet->offset &&
            sdfg_memlet_bytes(x->memlet) == sdfg_memlet_bytes(y->memlet);
 }
 
@@ -191,8 +193,8 @@ static const sdfg_sym *groups_apart(const question *q, const sdfg_scope *scope, 
                                     const group *b)
 {
     sdfg *g = scope->g;
-    const sdfg_sym *apart =
-        sdfg_spans_apart(g, a->base, span_of_group(scope, a), b->base, span_of_group(scope, b));
+    const sdfg_sym *apart = sdfg_spans_apart(g, a->base, sdfg_span_of_all(scope, a->accesses),
+                                             b->base, sdfg_span_of_all(scope, b->accesses));
     if (!may_coincide(q, a, b))
         return apart;
     return sdfg_or(g, apart,
@@ -226,8 +228,18 @@ static const char *across_arrays(const question *q, const group *a, const group 
     return sdfg_format(g->arena, "%s may overlap", names);
 }
 
+static bool is_new_in_each_iteration(const question *q, const sdfg_var *base)
+{
+    SDFG_EACH_NESTED (stmt, base->role == SDFG_TEMPORARY ? q->loop : NULL)
+        if (stmt->var == base)
+            return true;
+    return false;
+}
+
 static const char *within_array(const question *q, const group *a, const group *b, bool symmetric)
 {
+    if (is_new_in_each_iteration(q, a->base))
+        return NULL;
     for (int i = 0; i < a->accesses.count; i++)
         for (int j = symmetric ? i : 0; j < b->accesses.count; j++) {
             const sdfg_access *x = &a->accesses.items[i], *y = &b->accesses.items[j];
@@ -255,19 +267,31 @@ static const char *compare_groups(const question *q, groups a, groups b, bool sy
     return obstacle;
 }
 
-const char *sdfg_disjoint(sdfg_dependences *deps, const sdfg_stmt *root, const sdfg_stmt *loop,
-                          sdfg_accesses a, sdfg_accesses b)
+static const char *answer(question q, sdfg_accesses a, sdfg_accesses b)
 {
-    sdfg *g = deps->region.g;
+    sdfg *g = q.scope.g;
     int guards = g->guards.count;
-    if (sdfg_has_gemm(root))
+    if (sdfg_has_gemm(q.scope.root))
         return "it contains a matrix product";
+    q.scope.scans = q.deps->region.scans;
     const char *obstacle =
-        compare_groups(&(question){deps, sdfg_scope_of(g, root), loop}, group_by_base(deps, a),
-                       group_by_base(deps, b), a.items == b.items);
+        compare_groups(&q, group_by_base(&q, a), group_by_base(&q, b), a.items == b.items);
     if (obstacle)
         g->guards.count = guards;
     return obstacle;
+}
+
+const char *sdfg_disjoint(sdfg_dependences *deps, const sdfg_stmt *root, const sdfg_stmt *loop,
+                          sdfg_accesses a, sdfg_accesses b)
+{
+    return answer((question){deps, sdfg_scope_of(deps->region.g, root), .loop = loop}, a, b);
+}
+
+const char *sdfg_never_meet(sdfg_dependences *deps, const sdfg_stmt *loop, sdfg_accesses all,
+                            sdfg_situation *situation, void *context)
+{
+    return answer((question){deps, sdfg_scope_of(deps->region.g, loop), loop, situation, context},
+                  all, all);
 }
 
 const char *sdfg_independent(sdfg_dependences *deps, const sdfg_stmt *root, const sdfg_stmt *loop)

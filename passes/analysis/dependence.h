@@ -2,6 +2,7 @@
 #ifndef SDFG_PASSES_DEPENDENCE_H
 #define SDFG_PASSES_DEPENDENCE_H
 
+#include "passes/analysis/overlap.h"
 #include "passes/analysis/rows.h"
 
 typedef struct {
@@ -18,6 +19,8 @@ sdfg_dependences sdfg_open_dependences(sdfg *g);
 void sdfg_refresh_dependences(sdfg_dependences *deps);
 void sdfg_close_dependences(sdfg_dependences *deps);
 
+struct isl_ctx *sdfg_solver_of(sdfg_dependences *deps);
+
 /* These return NULL, perhaps after adding guards; or else what stands in the way, adding none. */
 
 /* That in one execution of `root`, which is or contains `loop`, no byte that an iteration of `loop`
@@ -28,5 +31,10 @@ const char *sdfg_independent(sdfg_dependences *deps, const sdfg_stmt *root, cons
  * Given a `loop`, the same value of its counter may share; then `a` and `b` are one list. */
 const char *sdfg_disjoint(sdfg_dependences *deps, const sdfg_stmt *root, const sdfg_stmt *loop,
                           sdfg_accesses a, sdfg_accesses b);
+
+/* That in the situation, none of the accesses shares a byte with one in a later iteration of `loop`
+ * if either writes. */
+const char *sdfg_never_meet(sdfg_dependences *deps, const sdfg_stmt *loop, sdfg_accesses all,
+                            sdfg_situation *situation, void *context);
 
 #endif

@@ -18,6 +18,16 @@ sdfg_verdict sdfg_assume(const sdfg_scope *region, const sdfg_sym *condition, co
             return SDFG_ASSUMED;
     if (g->guards.count == MAX_GUARDS)
         return SDFG_INEXPRESSIBLE;
-    SDFG_PUSH(g->arena, g->guards, ((sdfg_guard){guard, text, NULL}));
+    SDFG_PUSH(g->arena, g->guards, ((sdfg_guard){guard, .text = text}));
     return SDFG_ASSUMED;
+}
+
+static const sdfg_sym *typical_value(sdfg *g, const sdfg_atom *atom, void *unused)
+{
+    return atom->var ? sdfg_int(g, 100) : sdfg_map_arguments(g, atom, typical_value, unused);
+}
+
+bool sdfg_is_plausible(sdfg *g, const sdfg_sym *condition)
+{
+    return sdfg_equals(sdfg_map_atoms(g, condition, typical_value, NULL), 1);
 }

@@ -15,4 +15,8 @@ typedef enum {
 sdfg_verdict sdfg_assume(const sdfg_scope *region, const sdfg_sym *condition, const sdfg_stmt *at,
                          const char *text);
 
+/* Whether a condition holds when every container has the same large value. A guard that fails then
+ * is likely to fail always. */
+bool sdfg_is_plausible(sdfg *g, const sdfg_sym *condition);
+
 #endif

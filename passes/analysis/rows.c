@@ -118,6 +118,8 @@ static groups find_groups(const sdfg_scope *region, const sdfg_rows *rows)
     groups all = {0};
     bool has_rows = false;
     SDFG_EACH (access, accesses) {
+        if (access->memlet->base->role == SDFG_TEMPORARY)
+            continue;
         const sdfg_row *row = row_of(rows, access->memlet->base);
         sdfg_access own = row ? rebased(g, *access, row->array, access->memlet->offset) : *access;
         sdfg_span span = sdfg_span_of(region, &own);
@@ -196,7 +198,7 @@ const char *sdfg_guard_row_tables(sdfg *g)
     if (!all.count || sdfg_assume(&region, all_read, g->body, "the loops over rows are not empty"))
         return NULL;
     sdfg_guard guard = {sdfg_int(g, 1), "no written row overlaps another, or an array",
-                        make_test(&region, all)};
+                        .test = make_test(&region, all)};
     SDFG_PUSH(g->arena, g->guards, guard);
     hoist_rows(g, g->body);
     return NULL;

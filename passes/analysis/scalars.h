@@ -11,8 +11,10 @@ typedef struct {
 
 sdfg_census sdfg_take_census(sdfg *g, const sdfg_stmt *root);
 
-/* A container that `loop` assigns and that a later iteration, or what follows the loop, may read;
- * or NULL. `whole` is the census of everything around the loop. */
+/* The containers that `loop` assigns and that a later iteration, or what follows the loop, may
+ * read. `whole` is the census of everything around the loop. */
+sdfg_set sdfg_all_carried(sdfg *g, const sdfg_census *whole, const sdfg_stmt *loop);
+/* The first of them, or NULL. */
 sdfg_var *sdfg_carried(sdfg *g, const sdfg_census *whole, const sdfg_stmt *loop);
 
 #endif

@@ -22,4 +22,7 @@ void sdfg_scalarize_local_arrays(sdfg *g);
 
 void sdfg_remove_dead_code(sdfg *g, sdfg_stmt *root);
 
+/* Turns each CHOOSE in the children of `parent` into an If, at the place where it is evaluated. */
+void sdfg_remove_choices(sdfg *g, sdfg_stmt *parent);
+
 #endif

@@ -86,7 +86,11 @@ static void walk_assignment(sdfg_facts *facts, sdfg_stmt *stmt)
 {
     const sdfg_node *value = stmt->value;
     sdfg_fact fact = sdfg_evaluate(facts, value);
-    if (value->kind == SDFG_SYMBOLIC && fact.plain)
+    if (sdfg_allocates(stmt)) {
+        sdfg_attribute bytes = {
+            .sym = sdfg_resolve(facts, value->attributes[SDFG_ALLOCATE_BYTES].sym)};
+        stmt->value = sdfg_library(facts->g, value->opcode, value->type, 0, NULL, &bytes);
+    } else if (value->kind == SDFG_SYMBOLIC && fact.plain)
         stmt->value = sdfg_symbolic(facts->g, value->type.scalar, fact.plain);
     else if (value->kind == SDFG_READ || value->type.scalar == SDFG_PTR)
         stmt->value = as_index(facts->g, value, fact);

@@ -1,6 +1,7 @@
 /* Recovering loops. Its steps feed each other, so they run in rounds: a hoisted bound lets a loop
  * be counted, and a counted loop shows that the loads in it are safe to hoist. */
 #include "passes/analysis/guards.h"
+#include "passes/memory/temporaries.h"
 #include "passes/normalize/hoist.h"
 #include "passes/normalize/normalize.h"
 #include "passes/normalize/propagate.h"
@@ -41,7 +42,9 @@ typedef struct {
 static const sdfg_sym *unwrap(sdfg *g, const sdfg_atom *atom, void *context)
 {
     const place *p = context;
-    if (atom->var || !sdfg_varies(p->region, atom->sym) || atom->kind == SDFG_ATOM_MOD)
+    /* What is fixed may wrap, except for sizes in bytes. */
+    bool is_size = atom->kind == SDFG_ATOM_FLOORDIV || atom->type == SDFG_I64;
+    if (atom->var || !(is_size || sdfg_varies(p->region, atom->sym)) || atom->kind == SDFG_ATOM_MOD)
         return atom->sym;
     if (atom->kind != SDFG_ATOM_WRAP || sdfg_size(atom->type) < 4)
         return sdfg_map_arguments(g, atom, unwrap, context);
@@ -89,6 +92,7 @@ const char *sdfg_recover_loops(sdfg *g)
     sdfg_hoister hoister = {.g = g};
     const sdfg_stmt *trap;
     bool unrolled = false;
+    sdfg_allocate_local_arrays(g);
     for (int round = 1;; round++) {
         sdfg_propagate(g);
         sdfg_remove_dead_code(g, g->body);

@@ -1,7 +1,7 @@
 /* Small arrays that live for one iteration become containers, so that they no longer tie the
  * iterations together. The short loops over them are unrolled first.
  *
- *     for i: { for q in [0, 2): t[q] = a[i][q];  b[i] = t[0] * t[1];  discard t }
+ *     for i: { t = allocate(8);  for q in [0, 2): t[q] = a[i][q];  b[i] = t[0] * t[1] }
  *     =>  for i: { t0 = a[i][0];  t1 = a[i][1];  b[i] = t0 * t1 }
  */
 #include "passes/analysis/access.h"
@@ -9,14 +9,6 @@
 #include "passes/normalize/normalize.h"
 
 enum { MAX_TRIPS = 32, MAX_UNROLLED_STATEMENTS = 3000, MAX_ARRAY_BYTES = 512 };
-
-/* The array whose life the statement ends, or NULL. */
-static sdfg_var *discarded_by(const sdfg_stmt *stmt)
-{
-    bool discards = sdfg_is_library_block(stmt, SDFG_LIB_DISCARD);
-    sdfg_var *array = discards ? stmt->value->inputs[0]->var : NULL;
-    return array && array->extent && array->extent <= MAX_ARRAY_BYTES ? array : NULL;
-}
 
 static bool indexes_array(sdfg *g, const sdfg_stmt *loop, const sdfg_set *arrays)
 {
@@ -60,24 +52,12 @@ static void unroll_within(sdfg *g, sdfg_stmt *parent, const sdfg_set *arrays, in
     }
 }
 
-static bool always_discards(const sdfg_stmt *parent, const sdfg_var *array)
-{
-    SDFG_EACH_CHILD (stmt, parent)
-        if (discarded_by(stmt) == array ||
-            (stmt->kind == SDFG_IF && always_discards(stmt->first, array) &&
-             always_discards(stmt->last, array)))
-            return true;
-    return false;
-}
-
-/* Those whose life ends in every iteration of some loop. */
 static sdfg_set find_arrays(sdfg *g)
 {
     sdfg_set arrays = sdfg_empty_set(g);
     SDFG_EACH_NESTED (stmt, g->body)
-        if (discarded_by(stmt) && sdfg_enclosing_loop(stmt) &&
-            always_discards(sdfg_enclosing_loop(stmt), discarded_by(stmt)))
-            sdfg_include(&arrays, discarded_by(stmt));
+        if (sdfg_allocates(stmt) && stmt->var->extent > 0 && stmt->var->extent <= MAX_ARRAY_BYTES)
+            sdfg_include(&arrays, stmt->var);
     return arrays;
 }
 
@@ -100,8 +80,7 @@ static bool find_elements(sdfg *g, scalars *s)
 {
     sdfg_accesses all = sdfg_accesses_in(g, g->body);
     int uses = sdfg_take_census(g, g->body).reads[s->array->id];
-    SDFG_EACH_NESTED (stmt, g->body)
-        uses -= discarded_by(stmt) == s->array;
+
     SDFG_EACH (access, all) {
         const sdfg_memlet *memlet = access->memlet;
         int64_t offset, size = sdfg_memlet_bytes(memlet);
@@ -131,14 +110,14 @@ static const sdfg_node *read_element(sdfg_rewriter *r, const sdfg_node *node)
     return sdfg_read(r->g, s->elements[sdfg_constant_term(node->memlet.offset)]);
 }
 
-/* An element is assigned where its life ends too, so that no loop inside takes it for its own. */
+/* An element is assigned where its life begins too, so that no loop inside takes it for its own. */
 static void use_elements(sdfg *g, scalars *s)
 {
     sdfg_rewrite(&(sdfg_rewriter){.g = g, .hook = read_element, .context = s}, g->body);
     SDFG_EACH_NESTED (stmt, g->body) {
         const sdfg_node *value = stmt->value;
         g->here = stmt->source;
-        for (int at = 0; discarded_by(stmt) == s->array && at < MAX_ARRAY_BYTES; at++) {
+        for (int at = 0; stmt->var == s->array && at < MAX_ARRAY_BYTES; at++) {
             sdfg_var *element = s->elements[at];
             if (element && (!at || element != s->elements[at - 1]))
                 sdfg_insert_before(stmt, sdfg_assign(g, element, sdfg_number(g, element->type, 0)));
@@ -151,15 +130,6 @@ static void use_elements(sdfg *g, scalars *s)
     }
 }
 
-static void remove_discards(sdfg_stmt *parent)
-{
-    SDFG_EACH_CHILD (stmt, parent)
-        if (sdfg_is_library_block(stmt, SDFG_LIB_DISCARD))
-            sdfg_detach(stmt);
-        else
-            remove_discards(stmt);
-}
-
 void sdfg_scalarize_local_arrays(sdfg *g)
 {
     sdfg_set arrays = find_arrays(g);
@@ -170,5 +140,5 @@ void sdfg_scalarize_local_arrays(sdfg *g)
         if (find_elements(g, &s))
             use_elements(g, &s);
     }
-    remove_discards(g->body);
+    sdfg_remove_dead_code(g, g->body);
 }

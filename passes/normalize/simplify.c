@@ -128,3 +128,31 @@ const char *sdfg_simplify(sdfg *g)
     build_trees(g, &census, g->body);
     return NULL;
 }
+
+static const sdfg_node *unchoose(sdfg_rewriter *r, const sdfg_node *node)
+{
+    sdfg *g = r->g;
+    if (!sdfg_is_op(node, SDFG_OP_CHOOSE))
+        return node->arity ? NULL : node;
+    sdfg_var *choice = sdfg_new_var(g, "choice", node->type, SDFG_MERGE);
+    sdfg_stmt *branch = sdfg_if(g, sdfg_rewrite_node(r, node->inputs[0]));
+    sdfg_append(branch->first, sdfg_assign(g, choice, node->inputs[1]));
+    sdfg_append(branch->last, sdfg_assign(g, choice, node->inputs[2]));
+    sdfg_insert_before(r->context, branch);
+    return sdfg_read(g, choice);
+}
+
+void sdfg_remove_choices(sdfg *g, sdfg_stmt *parent)
+{
+    for (sdfg_stmt *stmt = parent->first; stmt;) {
+        if (!sdfg_has_op(stmt->value, SDFG_OP_CHOOSE)) {
+            sdfg_remove_choices(g, stmt);
+            stmt = stmt->next;
+            continue;
+        }
+        sdfg_stmt *before = stmt->prev;
+        stmt->value = sdfg_rewrite_node(&(sdfg_rewriter){.g = g, .hook = unchoose, .context = stmt},
+                                        stmt->value);
+        stmt = before ? before->next : parent->first;
+    }
+}

@@ -96,15 +96,6 @@ static void unswitch(const sdfg_scope *region, const part *p, const sdfg_set *ce
     sdfg_append(side, nest);
 }
 
-static void rename_written(sdfg *g, sdfg_stmt *root)
-{
-    sdfg_rewriter r = {.g = g};
-    SDFG_EACH_NESTED (stmt, root)
-        if (stmt->var)
-            sdfg_bind_var(&r, stmt->var, sdfg_twin_var(g, stmt->var));
-    sdfg_rewrite(&r, root);
-}
-
 /* Those that threads or a matrix product can use. */
 static int count_outer_maps(const sdfg_stmt *root)
 {
@@ -123,7 +114,7 @@ static bool frees_a_loop(sdfg_dependences *deps, const sdfg_stmt *nest, part *pa
             certain = sdfg_written(g, parts[i].holder);
     for (int i = 0; i < count; i++) {
         unswitch(&deps->region, &parts[i], &certain);
-        rename_written(g, parts[i].holder);
+        sdfg_rename_written(g, parts[i].holder);
     }
     sdfg_refresh_dependences(deps);
     bool frees = false;

@@ -82,6 +82,31 @@ const char *sdfg_find_maps(sdfg *g)
     return descend ? "its inner loops need guards of their own" : NULL;
 }
 
+static void offer_loops(sdfg_dependences *deps, sdfg_stmt *parent,
+                        bool (*transform)(sdfg_dependences *deps, sdfg_stmt *loop))
+{
+    sdfg *g = deps->region.g;
+    SDFG_EACH_CHILD (stmt, parent) {
+        int guards = g->guards.count;
+        if (stmt->kind == SDFG_MAP || sdfg_annotation(stmt, SDFG_KEY_GAIN))
+            continue;
+        if (stmt->kind == SDFG_FOR && !sdfg_has_gemm(stmt) && transform(deps, stmt)) {
+            sdfg_refresh_dependences(deps);
+            continue;
+        }
+        g->guards.count = guards;
+        offer_loops(deps, stmt, transform);
+    }
+}
+
+const char *sdfg_free_loops(sdfg *g, bool (*transform)(sdfg_dependences *deps, sdfg_stmt *loop))
+{
+    sdfg_dependences deps = sdfg_open_dependences(g);
+    offer_loops(&deps, g->body, transform);
+    sdfg_close_dependences(&deps);
+    return NULL;
+}
+
 bool sdfg_is_rectangular(const sdfg_stmt *outer)
 {
     const sdfg_stmt *inner = sdfg_only_child(outer);

@@ -7,4 +7,8 @@
 /* Returns whether a loop lacks only a guard that a region of its own could have. */
 bool sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root);
 
+/* A pass. Offers `transform` each For that is in no Map, outermost first, and goes on inside those
+ * that it declines by returning false. The guards that it added then are taken back. */
+const char *sdfg_free_loops(sdfg *g, bool (*transform)(sdfg_dependences *deps, sdfg_stmt *loop));
+
 #endif

@@ -9,6 +9,8 @@
 #define SDFG_KEY_OBSTACLE "obstacle"
 #define SDFG_KEY_INTERCHANGED "interchanged"
 #define SDFG_KEY_TILED "tiled"
+#define SDFG_KEY_GAIN "gain" /* a word for the remark, on a loop that a pass has made parallel */
+#define SDFG_KEY_NEEDS_THREADS "needs threads" /* on one thread it is slower than the source */
 
 /* Passes on the region's body. They may add guards. Each returns NULL, or why the region must be
  * dropped. */
@@ -17,6 +19,14 @@
 const char *sdfg_find_maps(sdfg *g);
 /* Splits a nest by the arrays that it writes, where that makes more Maps. */
 const char *sdfg_distribute(sdfg *g);
+/* Splits a For around the one iteration that writes what the others read. */
+const char *sdfg_peel(sdfg *g);
+/* Cuts recurrences over two loops into tiles, and makes a Map of each diagonal of tiles. */
+const char *sdfg_make_wavefronts(sdfg *g);
+/* Gives each iteration its own copy of the arrays that it uses only as scratch. */
+const char *sdfg_privatize(sdfg *g);
+/* Moves what has to run in order, such as a floating-point sum, out of a For. */
+const char *sdfg_defer(sdfg *g);
 /* Moves the loop with the smallest strides innermost. */
 const char *sdfg_interchange(sdfg *g);
 /* Cuts loops into tiles, for the cache or to bring a Map outermost. */

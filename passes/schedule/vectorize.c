@@ -9,45 +9,19 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/scalars.h"
+#include "passes/normalize/normalize.h"
 #include "passes/schedule/lanes.h"
 
 /* Nodes in a body, times its copies; larger ones cost more to compile than they are likely to gain.
  */
 enum { MAX_NODES = 4000 };
+/* A side of a branch that costs more than a wrong prediction is skipped when no lane takes it. */
+enum { SKIPPED_TICKS = 80 };
 
 typedef struct {
     sdfg_lanes v;
     sdfg_census census;
 } vectorizer;
-
-/* Turns each CHOOSE into an If, at the place where it is evaluated. */
-static const sdfg_node *unchoose(sdfg_rewriter *r, const sdfg_node *node)
-{
-    sdfg *g = r->g;
-    if (!sdfg_is_op(node, SDFG_OP_CHOOSE))
-        return node->arity ? NULL : node;
-    sdfg_var *choice = sdfg_new_var(g, "choice", node->type, SDFG_MERGE);
-    sdfg_stmt *branch = sdfg_if(g, sdfg_rewrite_node(r, node->inputs[0]));
-    sdfg_append(branch->first, sdfg_assign(g, choice, node->inputs[1]));
-    sdfg_append(branch->last, sdfg_assign(g, choice, node->inputs[2]));
-    sdfg_insert_before(r->context, branch);
-    return sdfg_read(g, choice);
-}
-
-static void remove_choices(sdfg *g, sdfg_stmt *parent)
-{
-    for (sdfg_stmt *stmt = parent->first; stmt;) {
-        if (!sdfg_has_op(stmt->value, SDFG_OP_CHOOSE)) {
-            remove_choices(g, stmt);
-            stmt = stmt->next;
-            continue;
-        }
-        sdfg_stmt *before = stmt->prev;
-        stmt->value = sdfg_rewrite_node(&(sdfg_rewriter){.g = g, .hook = unchoose, .context = stmt},
-                                        stmt->value);
-        stmt = before ? before->next : parent->first;
-    }
-}
 
 /* Returns whether the set grew. A container that only some lanes reassign differs too. */
 static bool spread_differences(vectorizer *z, const sdfg_stmt *parent, bool divergent)
@@ -92,7 +66,7 @@ static sdfg_stmt *prepare(vectorizer *z, sdfg *g, const sdfg_stmt *map, const sd
     if (sdfg_has_stmt(map, SDFG_WHILE) || sdfg_has_node(map, SDFG_LIBRARY))
         return NULL;
     sdfg_stmt *copy = sdfg_copy(g, map);
-    remove_choices(g, copy);
+    sdfg_remove_choices(g, copy);
     *z = (vectorizer){{.g = g,
                        .target = target,
                        .copies = copies,
@@ -153,7 +127,8 @@ static void emit_masked(vectorizer *z, const sdfg_stmt *side, sdfg_twins tests)
         any = any ? sdfg_binary(g, SDFG_OP_OR, any, mask) : mask;
     }
     sdfg_stmt *branch = sdfg_if(g, sdfg_tasklet(g, SDFG_OP_ANY, sdfg_one(SDFG_BOOL), 1, &any));
-    v->needs_a_lane = sdfg_has_inner_loop(side) || sdfg_has_stmt(side, SDFG_BLOCK);
+    v->needs_a_lane = sdfg_has_inner_loop(side) || sdfg_has_stmt(side, SDFG_BLOCK) ||
+                      sdfg_ticks(g, side) > SKIPPED_TICKS;
     emit_children(z, side, branch->first);
     if (v->needs_a_lane)
         sdfg_append(v->out, branch);
