@@ -263,39 +263,30 @@ static void make_parts(splitter *s, const pipeline *p, sdfg_stmt *parts[2])
     }
 }
 
-static sdfg_accesses own_accesses(const splitter *s, const sdfg_stmt *part)
+/* Both parts evaluate the tests of free branches around ordered statements. */
+static void sort_accesses(splitter *s, const sdfg_stmt *parent, bool under_order,
+                          sdfg_accesses lists[2])
 {
-    sdfg_accesses all = sdfg_accesses_in(s->g, part), own = {0};
-    SDFG_EACH (access, all) {
-        bool is_buffer = false;
-        SDFG_EACH (h, s->handovers)
-            is_buffer |= access->memlet->base == h->cell.base;
-        if (!is_buffer)
-            SDFG_PUSH(s->g->arena, own, *access);
+    SDFG_EACH_CHILD (stmt, parent) {
+        bool ordered = under_order || sdfg_is_ordered(&s->o, stmt);
+        if (!ordered)
+            sdfg_add_accesses(s->g, &lists[0], stmt, stmt->value);
+        if (ordered || has_ordered(s, stmt)) {
+            sdfg_add_accesses(s->g, &lists[1], stmt, stmt->value);
+            s->refused |= sdfg_sets_errno(s->g, stmt->value);
+        }
+        sort_accesses(s, stmt, ordered, lists);
     }
-    return own;
 }
 
-static bool sets_errno(const sdfg *g, const sdfg_stmt *root)
+static bool parts_may_overlap(splitter *s)
 {
-    SDFG_EACH_NESTED (stmt, root)
-        if (sdfg_sets_errno(g, stmt->value))
-            return true;
-    return false;
-}
-
-static bool parts_may_overlap(const splitter *s, sdfg_stmt *parts[2])
-{
-    sdfg *g = s->g;
-    sdfg_stmt *both = sdfg_insert_before(parts[0], sdfg_new_stmt(g, SDFG_SEQUENCE));
-    sdfg_accesses free = own_accesses(s, sdfg_append(both, parts[0]));
-    sdfg_accesses ordered = own_accesses(s, sdfg_append(both, parts[1]));
+    sdfg_accesses lists[2] = {{0}, {0}};
+    const sdfg_stmt *loop = s->o.loop;
+    sort_accesses(s, loop, false, lists);
     sdfg_refresh_dependences(s->deps);
-    bool may = !sets_errno(g, parts[1]) &&
-               !sdfg_disjoint(s->deps, parts[0], parts[0], free, free) &&
-               !sdfg_disjoint(s->deps, both, NULL, free, ordered);
-    sdfg_detach(both);
-    return may;
+    return !s->refused && !sdfg_disjoint(s->deps, loop, loop, lists[0], lists[0]) &&
+           !sdfg_disjoint(s->deps, loop, NULL, lists[0], lists[1]);
 }
 
 static void assemble(const splitter *s, const pipeline *p, sdfg_stmt *parts[2])
@@ -343,11 +334,17 @@ static bool defer_copy(sdfg_dependences *deps, sdfg_stmt *loop)
     sdfg_stmt *parts[2];
     make_parts(&s, &p, parts);
     double ratio = sdfg_ticks(g, parts[0]) / sdfg_ticks(g, parts[1]);
-    bool pays = ratio >= MIN_RATIO && parts_may_overlap(&s, parts);
     sdfg_detach(parts[0]);
     sdfg_detach(parts[1]);
-    if (!pays)
+    if (ratio < MIN_RATIO || !parts_may_overlap(&s))
         return false;
+    sdfg_insert_children(loop, p.before);
+    sdfg_insert_before(loop, parts[0]);
+    sdfg_detach(loop);
+    sdfg_refresh_dependences(deps);
+    SDFG_EACH_CHILD (stmt, parts[0])
+        sdfg_mark_maps(deps, stmt);
+    sdfg_insert_after(parts[0], loop);
     assemble(&s, &p, parts);
     if (ratio < ONE_THREAD_RATIO)
         sdfg_annotate(g, p.blocks, SDFG_KEY_NEEDS_THREADS, "to hide the ordered part");

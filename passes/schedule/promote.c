@@ -1,7 +1,10 @@
-/*     for k: y[i] = y[i] + a[i][k]    =>    if any k: { s = y[i]; for k: s = s + a[i][k]; y[i] = s
- * }
+/* Values that an innermost loop stores and loads again stay in containers.
+ *
+ *     for k: y[i] = y[i] + a[k]        =>    if any k: { s = y[i];  for k: s = s + a[k];  y[i] = s
+ * } for k: y[k] = y[k - 1] + a[k]    =>    if any k: { s = y[-1];  for k: y[k] = s = s + a[k] }
  */
 #include "passes/analysis/dependence.h"
+#include "passes/analysis/effects.h"
 #include "passes/schedule/schedule.h"
 
 typedef struct {
@@ -16,22 +19,45 @@ static const sdfg_node *read_instead(sdfg_rewriter *r, const sdfg_node *node)
     return is_place ? sdfg_read(r->g, a->sum) : NULL;
 }
 
-/* Whether `store` is the only store to a place that the loop also loads and nothing else reaches.
- */
-static bool accumulates(sdfg_dependences *deps, const sdfg_stmt *loop, const sdfg_stmt *store)
+/* Whether the loop is certain to load the place before `store` overwrites the container. */
+static bool is_loaded_first(sdfg_accesses loads, const sdfg_stmt *store)
+{
+    bool certain = false;
+    SDFG_EACH (load, loads) {
+        for (const sdfg_stmt *later = store->next; later; later = later->next)
+            if (sdfg_contains(later, load->stmt))
+                return false;
+        certain |=
+            load->stmt->parent == store->parent && !sdfg_has_op(load->stmt->value, SDFG_OP_CHOOSE);
+    }
+    return certain;
+}
+
+/* Whether the loop loads what `store` wrote in the iteration before, at *place, and nothing else
+ * gets in between. */
+static bool is_reloaded(sdfg_dependences *deps, const sdfg_stmt *loop, const sdfg_stmt *store,
+                        sdfg_memlet *place)
 {
     sdfg *g = deps->region.g;
     sdfg_scope scope = sdfg_scope_of(g, loop);
-    const sdfg_memlet *place = &store->value->memlet;
-    if (!place->base || sdfg_in(&scope.varying, place->base) || sdfg_varies(&scope, place->offset))
+    *place = store->value->memlet;
+    const sdfg_sym *slope = sdfg_slope(g, place->offset, loop->var);
+    if (!slope || sdfg_in(&scope.varying, place->base) ||
+        sdfg_varies(&scope, sdfg_replace(g, place->offset, loop->var, sdfg_int(g, 1))))
         return false;
+    bool moves = !sdfg_equals(slope, 0);
+    place->offset = sdfg_sub(g, place->offset, slope);
     sdfg_accesses all = sdfg_accesses_in(g, loop), own = {0}, others = {0};
     SDFG_EACH (access, all)
-        if (sdfg_same_place(access->memlet, place) && (!access->writes || access->stmt == store))
+        if (!access->writes && sdfg_same_place(access->memlet, place))
             SDFG_PUSH(g->arena, own, *access);
-        else
+        else if (!(access->writes && access->stmt == store) && (access->writes || !moves))
             SDFG_PUSH(g->arena, others, *access);
-    return own.count > 1 && !sdfg_disjoint(deps, loop, NULL, own, others);
+    if (!own.count || (moves && !is_loaded_first(own, store)))
+        return false;
+    if (!moves)
+        SDFG_PUSH(g->arena, own, ((sdfg_access){(sdfg_stmt *)store, &store->value->memlet, true}));
+    return !sdfg_disjoint(deps, loop, NULL, own, others);
 }
 
 static void promote(sdfg_dependences *deps, sdfg_stmt *loop)
@@ -40,20 +66,25 @@ static void promote(sdfg_dependences *deps, sdfg_stmt *loop)
     sdfg_stmt *nonempty = NULL;
     g->here = loop->source;
     SDFG_EACH_CHILD (store, loop) {
-        if (store->kind != SDFG_BLOCK || !accumulates(deps, loop, store))
+        sdfg_memlet place;
+        int guards = g->guards.count;
+        if (store->kind != SDFG_BLOCK || !is_reloaded(deps, loop, store, &place)) {
+            g->guards.count = guards;
             continue;
+        }
         if (!nonempty) {
             const sdfg_sym *runs = sdfg_lt(g, loop->begin, loop->end);
             nonempty = sdfg_insert_before(loop, sdfg_if(g, sdfg_symbolic(g, SDFG_BOOL, runs)));
             sdfg_append(nonempty->first, loop);
         }
-        sdfg_memlet place = store->value->memlet;
         accumulator a = {&place, sdfg_new_var(g, place.base->name, place.type, SDFG_MERGE)};
         sdfg_insert_before(store, sdfg_assign(g, a.sum, store->value->inputs[0]));
-        sdfg_detach(store);
+        store->value = sdfg_store(g, store->value->memlet, sdfg_read(g, a.sum));
         sdfg_rewrite(&(sdfg_rewriter){.g = g, .hook = read_instead, .context = &a}, loop);
+        if (!sdfg_mentions(place.offset, loop->var))
+            sdfg_insert_after(loop, store);
+        place.offset = sdfg_replace(g, place.offset, loop->var, loop->begin);
         sdfg_insert_before(loop, sdfg_assign(g, a.sum, sdfg_load(g, place)));
-        sdfg_insert_after(loop, sdfg_block(g, sdfg_store(g, place, sdfg_read(g, a.sum))));
         sdfg_refresh_dependences(deps);
     }
 }
