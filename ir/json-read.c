@@ -336,6 +336,13 @@ static void read_region(reader *r, place top)
         sdfg_guard guard = {.condition = sym_at(r, field(&one, "condition"))};
         guard.text = text(r, field(&one, "text"));
         guard.test = field(&one, "test").json ? read_node(r, field(&one, "test")) : NULL;
+        guard.scanned = var_if_any(r, field(&one, "scanned"));
+        if (field(&one, "scan").json) {
+            guard.scan = read_stmt(r, field(&one, "scan"));
+            guard.scanned = var_at(r, field(&one, "scanned"));
+            guard.ends[0] = var_at(r, field(&one, "least"));
+            guard.ends[1] = var_at(r, field(&one, "greatest"));
+        }
         SDFG_PUSH(g->arena, g->guards, guard);
     }
     g->entry = read_stmt(r, field(&top, "entry"));

@@ -160,6 +160,16 @@ static json_t *write_var(const sdfg_var *var)
                      number_unless(var->slot, -1));
 }
 
+static json_t *write_guard(sym_use *uses, const sdfg_guard *guard)
+{
+    return json_pack("{so ss so* so* so* so* so*}", "condition",
+                     sym_reference(uses, guard->condition), "text", guard->text, "test",
+                     write_node(uses, guard->test), "scan",
+                     guard->scan ? write_stmt(uses, guard->scan) : NULL, "scanned",
+                     var_reference(guard->scanned), "least", var_reference(guard->ends[0]),
+                     "greatest", var_reference(guard->ends[1]));
+}
+
 bool sdfg_write_json(FILE *out, const sdfg *g)
 {
     sym_use *uses = SDFG_NEW(g->arena, sym_use, g->sym_count);
@@ -167,9 +177,7 @@ bool sdfg_write_json(FILE *out, const sdfg *g)
     SDFG_EACH (var, g->vars)
         json_array_append_new(vars, write_var(*var));
     SDFG_EACH (guard, g->guards)
-        json_array_append_new(
-            guards, json_pack("{so ss so*}", "condition", sym_reference(uses, guard->condition),
-                              "text", guard->text, "test", write_node(uses, guard->test)));
+        json_array_append_new(guards, write_guard(uses, guard));
     SDFG_EACH (part, g->parts)
         json_array_append_new(
             parts, json_pack("{ss so}", "name", part->name, "body", write_stmt(uses, part->body)));

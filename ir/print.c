@@ -198,6 +198,8 @@ void sdfg_print(FILE *out, const sdfg *g)
         else
             sdfg_print_sym(out, guard->condition);
         fputc('\n', out);
+        if (guard->scan)
+            sdfg_print_stmt(out, guard->scan, 1);
     }
     print_part(out, "entry", g->entry);
     print_part(out, "check", g->check);

@@ -75,7 +75,7 @@ typedef struct {
     const sdfg_node *test;
     /* NULL, or a sequence that runs first. It loads, but stores nothing, and leaves in `ends` the
      * least and the greatest value that the body will give `scanned`. Later guards may read those.
-     */
+     * A guard with `scanned` alone is there for the sake of that scan. */
     sdfg_stmt *scan;
     sdfg_var *scanned, *ends[2];
 } sdfg_guard;

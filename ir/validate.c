@@ -246,15 +246,32 @@ static const char *part_fault(sdfg *g, const sdfg_stmt *part)
     return NULL;
 }
 
+static bool is_unknown_to_guards(void *scanned, sdfg_var *var)
+{
+    return var->role != SDFG_INPUT && !sdfg_in(scanned, var);
+}
+
 const char *sdfg_validate(sdfg *g)
 {
     SDFG_EACH (var, g->vars)
         if (!is_value((*var)->type) ||
             ((*var)->role == SDFG_COUNTER && !sdfg_same_type((*var)->type, sdfg_one(SDFG_I64))))
             return sdfg_format(g->arena, "container %d: its type does not suit it", (*var)->id);
-    SDFG_EACH (guard, g->guards)
-        if (!is_sym(guard->condition) || sdfg_sym_any(guard->condition, sdfg_is_not_input, NULL))
+    sdfg_set scanned = sdfg_empty_set(g);
+    SDFG_EACH (guard, g->guards) {
+        const char *fault = guard->scan ? part_fault(g, guard->scan) : NULL;
+        if (fault)
+            return fault;
+        if (!is_sym(guard->condition) ||
+            sdfg_sym_any(guard->condition, is_unknown_to_guards, &scanned))
             return sdfg_format(g->arena, "the guard that %s needs more than inputs", guard->text);
+        for (int i = 0; guard->scan && i < 2; i++) {
+            if (is_no_symbol(NULL, guard->ends[i]))
+                return sdfg_format(g->arena, "the guard that %s has an end that is no integer",
+                                   guard->text);
+            sdfg_include(&scanned, guard->ends[i]);
+        }
+    }
     SDFG_EACH (guard, g->guards) {
         const sdfg_node *node;
         if (guard->test && (guard->test->type.scalar != SDFG_BOOL ||

@@ -61,6 +61,10 @@ static void write_check(sdfg *g, const sdfg_sym *const *estimates, sdfg_plan *pl
         SDFG_EACH (guard, g->guards) {
             if ((guard->test != NULL) != tests)
                 continue;
+            if (guard->scan) {
+                sdfg_append_children(g->check, sdfg_copy(g, guard->scan));
+                continue;
+            }
             sdfg_rewriter r = {.g = g, .hook = name_argument, .context = names};
             const sdfg_sym *holds = sdfg_map_atoms(g, guard->condition, name_atom, names);
             const sdfg_node *fails = tests

@@ -23,6 +23,9 @@ libsdfg_core_a_SOURCES += \
 	passes/analysis/rows.h \
 	passes/analysis/scalars.c \
 	passes/analysis/scalars.h \
+	passes/analysis/scan-loops.c \
+	passes/analysis/scans.c \
+	passes/analysis/scans.h \
 	passes/interface.c \
 	passes/interface.h \
 	passes/library/complex.c \
@@ -35,6 +38,7 @@ libsdfg_core_a_SOURCES += \
 	passes/library/gemm.h \
 	passes/library/transfer.c \
 	passes/library/transfer.h \
+	passes/memory/histograms.c \
 	passes/memory/privatize.c \
 	passes/memory/temporaries.c \
 	passes/memory/temporaries.h \
@@ -57,12 +61,14 @@ libsdfg_core_a_SOURCES += \
 	passes/profit.c \
 	passes/profit.h \
 	passes/schedule/choose-vectors.c \
+	passes/schedule/coalesce.c \
 	passes/schedule/defer.c \
 	passes/schedule/distribute.c \
 	passes/schedule/divisions.c \
 	passes/schedule/grid.c \
 	passes/schedule/grid.h \
 	passes/schedule/interchange.c \
+	passes/schedule/interior.c \
 	passes/schedule/lanes.c \
 	passes/schedule/lanes.h \
 	passes/schedule/maps.c \
@@ -72,6 +78,7 @@ libsdfg_core_a_SOURCES += \
 	passes/schedule/peel.c \
 	passes/schedule/promote.c \
 	passes/schedule/schedule.h \
+	passes/schedule/skim.c \
 	passes/schedule/threads.c \
 	passes/schedule/tile.c \
 	passes/schedule/vectorize.c \

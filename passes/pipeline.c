@@ -2,6 +2,7 @@
 
 #include "passes/analysis/cost.h"
 #include "passes/analysis/rows.h"
+#include "passes/analysis/scans.h"
 #include "passes/interface.h"
 #include "passes/library/gemm.h"
 #include "passes/memory/temporaries.h"
@@ -14,6 +15,7 @@ const sdfg_pass sdfg_passes[] = {
     {"recover-loops", sdfg_recover_loops, true},
     {"simplify", sdfg_simplify, true},
     {"guard-row-tables", sdfg_guard_row_tables, true},
+    {"add-scans", sdfg_add_scans, true},
     {"find-maps", sdfg_find_maps, true},
     {"distribute", sdfg_distribute, true},
     {"recognize-gemms", sdfg_recognize_gemms, true},
@@ -22,8 +24,13 @@ const sdfg_pass sdfg_passes[] = {
     {"interchange", sdfg_interchange, false},
     {"promote-accumulators", sdfg_promote_accumulators, false},
     {"privatize", sdfg_privatize, false},
+    {"histograms", sdfg_split_histograms, false},
     {"defer", sdfg_defer, false},
     {"tile", sdfg_tile, false},
+    {"skim", sdfg_skim, false},
+    {"coalesce", sdfg_coalesce_maps, false},
+    {"split-interiors", sdfg_split_interiors, false},
+    {"drop-scans", sdfg_drop_scans, false},
     {0},
 };
 

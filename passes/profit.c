@@ -16,7 +16,8 @@ static const double min_parallel_share = 0.6;
 
 static bool is_parallel(const sdfg_stmt *stmt)
 {
-    return stmt->kind == SDFG_MAP || stmt->kind == SDFG_REDUCE || sdfg_is_gemm(stmt);
+    return stmt->kind == SDFG_MAP || stmt->kind == SDFG_REDUCE || sdfg_is_gemm(stmt) ||
+           sdfg_annotation(stmt, SDFG_KEY_BLOCKS);
 }
 
 static const char *first_obstacle(const sdfg *g)

@@ -58,7 +58,8 @@ bool lifter::memory_call(gcall *call)
     const sdfg_node *result = nullptr;
     switch (DECL_FUNCTION_CODE(gimple_call_fndecl(call))) {
     case BUILT_IN_MEMMOVE: {
-        const sdfg_node *gap = arithmetic(SDFG_OP_SUB, ssizetype, value(in[0]), value(in[1]));
+        const sdfg_node *gap =
+            convert(SDFG_I64, arithmetic(SDFG_OP_SUB, sizetype, value(in[0]), value(in[1])));
         const sdfg_node *overtakes =
             sdfg_binary(g, SDFG_OP_AND, comparison(GT_EXPR, gap, value(ssize_int(0))),
                         comparison(LT_EXPR, gap, convert(SDFG_I64, value(in[2]))));

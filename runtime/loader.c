@@ -135,7 +135,7 @@ __attribute__((noinline)) static int64_t enter_without_runtime(struct sdfg_site 
     sdfg_run *run = phase == UNTRIED ? try_runtime(site, phase) : NULL;
     if (run)
         return run(site, slots, loader.isa);
-    if (site->check(slots))
+    if ((phase == CLAIMED && sdfg_site_needs_threads(site)) || site->check(slots))
         return 0;
     if (phase == POSTPONED &&
         (sdfg_site_is_forced(site) ||

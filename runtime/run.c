@@ -139,6 +139,8 @@ int64_t sdfg_run_region(struct sdfg_site *site, int64_t *slots, int64_t isa)
 
     if (settings.target == SDFG_TARGET_ORIGINAL)
         visit.obstacle = "SDFG_TARGET is original";
+    else if (settings.threads == 1 && !site->device && sdfg_site_needs_threads(site))
+        visit.obstacle = "no faster on one thread";
     else if (!(visit.failed_guard = site->check(slots)))
         run_best_version(site, slots, isa, &visit);
     if (settings.profile)

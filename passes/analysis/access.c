@@ -95,3 +95,18 @@ bool sdfg_types_differ(const sdfg_memlet *load, const sdfg_memlet *store)
     return load->typed && store->typed &&
            without_sign(load->type.scalar) != without_sign(store->type.scalar);
 }
+
+bool sdfg_loads_in_order(sdfg *g, const sdfg_stmt *loop)
+{
+    sdfg_scope scope = sdfg_scope_of(g, loop);
+    sdfg_accesses all = sdfg_accesses_in(g, loop);
+    SDFG_EACH (access, all) {
+        const sdfg_memlet *memlet = access->memlet;
+        const sdfg_sym *slope = sdfg_slope(g, memlet->offset, loop->var);
+        if (!sdfg_equals(slope, sdfg_memlet_bytes(memlet)) ||
+            sdfg_in(&scope.varying, memlet->base) ||
+            sdfg_varies(&scope, sdfg_replace(g, memlet->offset, loop->var, slope)))
+            return false;
+    }
+    return true;
+}

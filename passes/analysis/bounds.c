@@ -189,7 +189,7 @@ static const sdfg_sym *end_of_container(search *s, sdfg_var *var, bool upper)
     sdfg *g = s->scope->g;
     const sdfg_stmt *root = s->at;
     SDFG_EACH (guard, g->guards)
-        if (s->scope->scans && guard->scanned == var)
+        if (s->scope->scans && guard->scan && guard->scanned == var)
             return sdfg_symbol(g, guard->ends[upper]);
     while (root->parent)
         root = root->parent;

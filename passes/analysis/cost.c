@@ -8,6 +8,7 @@ enum {
     TYPICAL_TRIPS = 256,
     /* Of a loop whose length depends on data. Too few errs towards the original. */
     UNKNOWN_TRIPS = 8,
+    MAX_PARTS = 3,
     LOOP_TICKS = 2,
     LOAD_TICKS = 2,
     STORE_TICKS = 3,
@@ -160,7 +161,7 @@ double sdfg_typical_trips(sdfg *g, const sdfg_stmt *loop)
 
 double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt)
 {
-    if (sdfg_annotation(stmt, SDFG_KEY_RARE))
+    if (sdfg_annotation(stmt, SDFG_KEY_RARE) || sdfg_annotation(stmt, SDFG_KEY_BORDER))
         return 0;
     if (sdfg_is_gemm(stmt))
         return (double)PRODUCT_TICKS * TYPICAL_TRIPS * TYPICAL_TRIPS * TYPICAL_TRIPS;
@@ -191,6 +192,22 @@ static const sdfg_sym *packed_overhead(sdfg *g, const sdfg_sym *const *extents)
     return sdfg_add(g, sdfg_mul(g, tiles, each), sdfg_times(g, copied, COPY_TICKS));
 }
 
+static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, measure what);
+
+/* For a loop over a few parts of very different sizes. */
+static const sdfg_sym *work_of_parts(const sdfg_scope *scope, const sdfg_stmt *parts, measure what)
+{
+    sdfg *g = scope->g;
+    sdfg_scope one = {g, scope->root, sdfg_copy_set(&scope->varying), false};
+    sdfg_exclude(&one.varying, parts->var);
+    const sdfg_sym *each = sdfg_int(g, 0), *work = each;
+    SDFG_EACH_CHILD (child, parts)
+        each = sdfg_add(g, each, work_of(&one, child, what));
+    for (int part = 0; part < MAX_PARTS && part < sdfg_constant_term(parts->end); part++)
+        work = sdfg_add(g, work, sdfg_replace(g, each, parts->var, sdfg_int(g, part)));
+    return work;
+}
+
 static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, measure what)
 {
     sdfg *g = scope->g;
@@ -205,10 +222,12 @@ static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, m
     if (sdfg_annotation(stmt, SDFG_KEY_RARE) ||
         (sdfg_annotation(stmt, SDFG_KEY_REMAINDER) && !sdfg_has_inner_loop(stmt)))
         return sdfg_int(g, 0);
+    if (sdfg_annotation(stmt, SDFG_KEY_SHARED) || sdfg_annotation(stmt, SDFG_KEY_BORDER))
+        return work_of_parts(scope, stmt, what);
     const sdfg_sym *work = sdfg_int(g, sdfg_is_loop(stmt) ? LOOP_TICKS : own_ticks(g, stmt));
     SDFG_EACH_CHILD (child, stmt)
         work = sdfg_add(g, work, work_of(scope, child, what));
-    if (!sdfg_is_loop(stmt) || sdfg_annotation(stmt, SDFG_KEY_SHARED))
+    if (!sdfg_is_loop(stmt))
         return work;
     const sdfg_sym *trips = times_run(scope, sdfg_trips(g, stmt), stmt);
     bool splits = (stmt->kind == SDFG_MAP || stmt->kind == SDFG_REDUCE) &&

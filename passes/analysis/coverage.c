@@ -74,6 +74,24 @@ static isl_set *covered_by(question *q, const sdfg_access *access, const sdfg_ac
     return set;
 }
 
+/* Whether `left` is empty under guards that inner loops are not, as it is for work[n - 1]. */
+static bool is_empty_unless_loops_are(question *q, isl_set *left)
+{
+    sdfg *g = q->scope.g;
+    const sdfg_sym *all_run = sdfg_int(g, 1);
+    SDFG_EACH_NESTED (loop, q->band.inner) {
+        if (!sdfg_is_counted(loop) || sdfg_stmt_reads_any(loop, sdfg_is_not_input, NULL))
+            continue;
+        left = isl_set_intersect(left, isl_pw_aff_lt_set(sdfg_affine(q->sides, loop->begin),
+                                                         sdfg_affine(q->sides, loop->end)));
+        all_run = sdfg_and(g, all_run, sdfg_lt(g, loop->begin, loop->end));
+    }
+    bool empty = isl_set_is_empty(left) == isl_bool_true;
+    isl_set_free(left);
+    return empty && sdfg_assume(&q->deps->region, all_run, q->band.outer,
+                                "its inner loops are not empty") == SDFG_ASSUMED;
+}
+
 static bool is_covered_exactly(question *q, const sdfg_access *access, sdfg_accesses all)
 {
     isl_set *left = sdfg_domain(&q->sides[0], access->stmt);
@@ -83,8 +101,10 @@ static bool is_covered_exactly(question *q, const sdfg_access *access, sdfg_acce
             left = isl_set_subtract(left, covered_by(q, access, store));
             covered = isl_set_is_empty(left) == isl_bool_true;
         }
+    if (!covered)
+        return is_empty_unless_loops_are(q, left);
     isl_set_free(left);
-    return covered;
+    return true;
 }
 
 /* Whether one plain loop has filled a fixed span in every iteration, and a guard keeps the access

@@ -210,6 +210,17 @@ static bool is_loaded_once(const question *q, const sdfg_var *base)
     return false;
 }
 
+/* Whether the scope loads a subscript of the group, which a region of its own could scan. */
+static bool awaits_scan(const question *q, const group *all)
+{
+    SDFG_EACH_NESTED (stmt, q->scope.root)
+        SDFG_EACH (access, all->accesses)
+            if (stmt->kind == SDFG_ASSIGN && stmt->value->kind == SDFG_LOAD &&
+                all->base->role == SDFG_INPUT && sdfg_mentions(access->memlet->offset, stmt->var))
+                return true;
+    return false;
+}
+
 /* The guard on rows covers every pair of inputs and tables. */
 static const char *across_arrays(const question *q, const group *a, const group *b)
 {
@@ -224,7 +235,7 @@ static const char *across_arrays(const question *q, const group *a, const group 
         return NULL;
     q->deps->needs_inner_guard |=
         !apart && (groups_apart(q, &q->scope, a, b) || is_loaded_once(q, a->base) ||
-                   is_loaded_once(q, b->base));
+                   is_loaded_once(q, b->base) || awaits_scan(q, a) || awaits_scan(q, b));
     return sdfg_format(g->arena, "%s may overlap", names);
 }
 

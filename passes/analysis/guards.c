@@ -14,7 +14,7 @@ sdfg_verdict sdfg_assume(const sdfg_scope *region, const sdfg_sym *condition, co
     if (sdfg_is_constant(guard, &holds))
         return holds ? SDFG_ASSUMED : SDFG_REFUTED;
     SDFG_EACH (earlier, g->guards)
-        if (earlier->condition == guard)
+        if (earlier->condition == guard && !earlier->scanned)
             return SDFG_ASSUMED;
     if (g->guards.count == MAX_GUARDS)
         return SDFG_INEXPRESSIBLE;

@@ -20,14 +20,14 @@ typedef struct {
 
 typedef SDFG_LIST(array) arrays;
 
-/* Whether the band writes through the base, and none of its counters moves an access. */
+/* Whether the band writes through the base, and none of its counters moves a store. */
 static bool is_reused(const sdfg_scope *scope, sdfg_band band, const array *a)
 {
     bool written = false;
     SDFG_EACH (access, a->accesses) {
         written |= access->writes;
         for (const sdfg_stmt *loop = band.inner; loop != band.outer->parent; loop = loop->parent)
-            if (sdfg_mentions(access->memlet->offset, loop->var))
+            if (access->writes && sdfg_mentions(access->memlet->offset, loop->var))
                 return false;
     }
     return written && !sdfg_in(&scope->varying, a->base) && a->accesses.count <= MAX_ACCESSES;

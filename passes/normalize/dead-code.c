@@ -6,6 +6,7 @@ typedef struct {
     sdfg *g;
     sdfg_set needed;
     bool grew;
+    bool slices; /* only what is needed counts */
 } marker;
 
 static bool need(void *context, sdfg_var *var)
@@ -15,8 +16,20 @@ static bool need(void *context, sdfg_var *var)
     return sdfg_collect(&m->needed, var);
 }
 
+static bool leaves_needed_loop(const marker *m, const sdfg_stmt *stmt)
+{
+    const sdfg_stmt *loop = stmt->kind == SDFG_BREAK ? sdfg_enclosing_loop(stmt) : NULL;
+    SDFG_EACH_NESTED (inner, loop)
+        if (inner->var && sdfg_in(&m->needed, inner->var))
+            return true;
+    return false;
+}
+
 static bool matters_itself(const marker *m, const sdfg_stmt *stmt)
 {
+    if (m->slices)
+        return stmt->kind == SDFG_ASSIGN ? sdfg_in(&m->needed, stmt->var)
+                                         : leaves_needed_loop(m, stmt);
     if (sdfg_sets_errno(m->g, stmt->value))
         return true;
     if (stmt->kind == SDFG_ASSIGN)
@@ -49,13 +62,24 @@ static void take_constant_branches(sdfg_stmt *parent)
     }
 }
 
+static void mark_and_sweep(marker *m, sdfg_stmt *root)
+{
+    take_constant_branches(root);
+    do {
+        m->grew = false;
+        mark(m, root, false);
+    } while (m->grew);
+    mark(m, root, true);
+}
+
 void sdfg_remove_dead_code(sdfg *g, sdfg_stmt *root)
 {
-    marker m = {g, sdfg_empty_set(g), true};
-    take_constant_branches(root);
-    while (m.grew) {
-        m.grew = false;
-        mark(&m, root, false);
-    }
-    mark(&m, root, true);
+    mark_and_sweep(&(marker){g, .needed = sdfg_empty_set(g)}, root);
+}
+
+void sdfg_keep_slice(sdfg *g, sdfg_stmt *root, sdfg_var *var)
+{
+    marker m = {g, sdfg_empty_set(g), .slices = true};
+    sdfg_include(&m.needed, var);
+    mark_and_sweep(&m, root);
 }

@@ -83,6 +83,7 @@ static const sdfg_sym *apply(sdfg *g, const sdfg_node *node, const sdfg_sym *con
     case SDFG_OP_SUB: return result(g, type, sdfg_sub(g, a, b));
     case SDFG_OP_MUL: return result(g, type, sdfg_mul(g, a, b));
     case SDFG_OP_NEG: return result(g, type, sdfg_times(g, a, -1));
+    case SDFG_OP_ABS: return sdfg_is_signed(type) && sdfg_size(type) < 8 ? sdfg_abs(g, a) : NULL;
     case SDFG_OP_DIV: return sdfg_div(g, whole(g, type, a), whole(g, type, b));
     case SDFG_OP_MOD: return sdfg_mod(g, whole(g, type, a), whole(g, type, b));
     case SDFG_OP_MIN: return sdfg_min(g, whole(g, type, a), whole(g, type, b));

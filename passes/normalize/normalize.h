@@ -21,6 +21,8 @@ bool sdfg_unroll_over_local_arrays(sdfg *g);
 void sdfg_scalarize_local_arrays(sdfg *g);
 
 void sdfg_remove_dead_code(sdfg *g, sdfg_stmt *root);
+/* Removes all but what decides the values of `var`, given that memory stays as it is. */
+void sdfg_keep_slice(sdfg *g, sdfg_stmt *root, sdfg_var *var);
 
 /* Turns each CHOOSE in the children of `parent` into an If, at the place where it is evaluated. */
 void sdfg_remove_choices(sdfg *g, sdfg_stmt *parent);

@@ -54,28 +54,13 @@ static bool has_vectors(const sdfg_stmt *root)
     return false;
 }
 
-static bool loads_in_order(sdfg *g, const sdfg_stmt *loop)
-{
-    sdfg_scope scope = sdfg_scope_of(g, loop);
-    sdfg_accesses all = sdfg_accesses_in(g, loop);
-    SDFG_EACH (access, all) {
-        const sdfg_memlet *memlet = access->memlet;
-        const sdfg_sym *slope = sdfg_slope(g, memlet->offset, loop->var);
-        if (!sdfg_equals(slope, sdfg_memlet_bytes(memlet)) ||
-            sdfg_in(&scope.varying, memlet->base) ||
-            sdfg_varies(&scope, sdfg_replace(g, memlet->offset, loop->var, slope)))
-            return false;
-    }
-    return true;
-}
-
 /* Returns the ticks that remain of those of `stmt`. */
 static double choose(sdfg *g, sdfg_stmt *stmt, const sdfg_target *target, bool force)
 {
     int lanes = stmt->kind == SDFG_MAP ? sdfg_lanes_of(g, stmt, target) : 0;
     double trips = sdfg_is_loop(stmt) ? sdfg_typical_trips(g, stmt) : 1;
     double ticks = sdfg_ticks(g, stmt), scalar = ticks;
-    if (stmt->kind == SDFG_REDUCE && trips >= MIN_REDUCE_TRIPS && loads_in_order(g, stmt)) {
+    if (stmt->kind == SDFG_REDUCE && trips >= MIN_REDUCE_TRIPS && sdfg_loads_in_order(g, stmt)) {
         stmt->schedule = SDFG_VECTOR;
         return sdfg_ticks(g, stmt);
     }

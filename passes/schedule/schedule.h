@@ -10,6 +10,7 @@
 #define SDFG_KEY_INTERCHANGED "interchanged"
 #define SDFG_KEY_TILED "tiled"
 #define SDFG_KEY_GAIN "gain" /* a word for the remark, on a loop that a pass has made parallel */
+#define SDFG_KEY_BLOCKS "blocks" /* its iterations are the blocks of one parallel loop */
 #define SDFG_KEY_NEEDS_THREADS "needs threads" /* on one thread it is slower than the source */
 
 /* Passes on the region's body. They may add guards. Each returns NULL, or why the region must be
@@ -27,6 +28,15 @@ const char *sdfg_make_wavefronts(sdfg *g);
 const char *sdfg_privatize(sdfg *g);
 /* Moves what has to run in order, such as a floating-point sum, out of a For. */
 const char *sdfg_defer(sdfg *g);
+/* Gives each chunk of a For its own bins to count into. */
+const char *sdfg_split_histograms(sdfg *g);
+/* Has vectors look for the elements that can change a search for an extreme. */
+const char *sdfg_skim(sdfg *g);
+/* Joins nested Maps that walk memory as one. The second does so for one Map, if it can. */
+const char *sdfg_coalesce_maps(sdfg *g);
+bool sdfg_coalesce(sdfg *g, sdfg_stmt *outer);
+/* Gives the part of a Map that no boundary affects a loop of its own. */
+const char *sdfg_split_interiors(sdfg *g);
 /* Moves the loop with the smallest strides innermost. */
 const char *sdfg_interchange(sdfg *g);
 /* Cuts loops into tiles, for the cache or to bring a Map outermost. */
