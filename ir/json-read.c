@@ -337,9 +337,8 @@ static void read_region(reader *r, place top)
         guard.text = text(r, field(&one, "text"));
         guard.test = field(&one, "test").json ? read_node(r, field(&one, "test")) : NULL;
         guard.scanned = var_if_any(r, field(&one, "scanned"));
-        if (field(&one, "scan").json) {
-            guard.scan = read_stmt(r, field(&one, "scan"));
-            guard.scanned = var_at(r, field(&one, "scanned"));
+        guard.scan = field(&one, "scan").json ? read_stmt(r, field(&one, "scan")) : NULL;
+        if (guard.scan && guard.scanned) {
             guard.ends[0] = var_at(r, field(&one, "least"));
             guard.ends[1] = var_at(r, field(&one, "greatest"));
         }

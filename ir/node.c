@@ -55,9 +55,7 @@ const sdfg_node *sdfg_make_node(sdfg *g, const sdfg_node *shape)
 
 const sdfg_node *sdfg_constant(sdfg *g, sdfg_type type, uint64_t bits)
 {
-    int spare = type.scalar == SDFG_BOOL ? 63 : 64 - 8 * sdfg_size(type.scalar);
-    bool extends = sdfg_is_signed(type.scalar) && !sdfg_is_float(type.scalar);
-    bits = extends ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits << spare >> spare;
+    bits = sdfg_extend(type.scalar, bits);
     return sdfg_make_node(g, &(sdfg_node){.kind = SDFG_CONSTANT, .type = type, .bits = bits});
 }
 

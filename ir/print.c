@@ -132,7 +132,7 @@ void sdfg_print_node(FILE *out, const sdfg_node *node)
     }
 }
 
-static void print_head(FILE *out, const sdfg_stmt *stmt)
+void sdfg_print_head(FILE *out, const sdfg_stmt *stmt)
 {
     if (stmt->kind == SDFG_ASSIGN) {
         print_var(out, stmt->var);
@@ -164,7 +164,7 @@ void sdfg_print_stmt(FILE *out, const sdfg_stmt *stmt, int depth)
 {
     if (stmt->kind != SDFG_SEQUENCE) {
         fprintf(out, "%*s", 4 * depth++, "");
-        print_head(out, stmt);
+        sdfg_print_head(out, stmt);
         fputc('\n', out);
     } else if (stmt->prev && stmt->parent->kind == SDFG_IF && stmt->first) {
         fprintf(out, "%*selse\n", 4 * (depth - 1), "");

@@ -73,9 +73,10 @@ typedef struct {
     const char *text; /* what it means, in the user's terms */
     /* NULL, or a bool that must hold too. It may read memory, once all conditions have passed. */
     const sdfg_node *test;
-    /* NULL, or a sequence that runs first. It loads, but stores nothing, and leaves in `ends` the
-     * least and the greatest value that the body will give `scanned`. Later guards may read those.
-     * A guard with `scanned` alone is there for the sake of that scan. */
+    /* NULL, or a sequence that runs first. It loads, but stores nothing. It fails the guard at a
+     * Trap, or else leaves in `ends` the least and the greatest value that the body will give
+     * `scanned`. Later guards may read those. A guard with `scanned` alone is there for the sake of
+     * that scan. */
     sdfg_stmt *scan;
     sdfg_var *scanned, *ends[2];
 } sdfg_guard;

@@ -55,6 +55,13 @@ sdfg_range sdfg_values(sdfg_scalar scalar)
     return (sdfg_range){0, count - 1};
 }
 
+uint64_t sdfg_extend(sdfg_scalar scalar, uint64_t bits)
+{
+    int spare = scalar == SDFG_BOOL || scalar == SDFG_VOID ? 63 : 64 - 8 * sdfg_size(scalar);
+    bool has_sign = sdfg_is_signed(scalar) && !sdfg_is_float(scalar);
+    return has_sign ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits << spare >> spare;
+}
+
 bool sdfg_within(sdfg_range inner, sdfg_range outer)
 {
     return inner.low >= outer.low && inner.high <= outer.high;

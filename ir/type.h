@@ -77,6 +77,8 @@ bool sdfg_is_float(sdfg_scalar scalar);
 sdfg_scalar sdfg_integer(int bytes, bool is_signed);
 /* The values of an integer, bool or ptr type; a ptr counts as an i64. */
 sdfg_range sdfg_values(sdfg_scalar scalar);
+/* The low bits that a type has, extended to 64 by its sign if it is an integer that has one. */
+uint64_t sdfg_extend(sdfg_scalar scalar, uint64_t bits);
 bool sdfg_within(sdfg_range inner, sdfg_range outer);
 
 static inline sdfg_type sdfg_vector(sdfg_scalar scalar, int lanes)

@@ -265,7 +265,7 @@ const char *sdfg_validate(sdfg *g)
         if (!is_sym(guard->condition) ||
             sdfg_sym_any(guard->condition, is_unknown_to_guards, &scanned))
             return sdfg_format(g->arena, "the guard that %s needs more than inputs", guard->text);
-        for (int i = 0; guard->scan && i < 2; i++) {
+        for (int i = 0; guard->ends[0] && i < 2; i++) {
             if (is_no_symbol(NULL, guard->ends[i]))
                 return sdfg_format(g->arena, "the guard that %s has an end that is no integer",
                                    guard->text);

@@ -52,6 +52,18 @@ static const sdfg_node *name_argument(sdfg_rewriter *r, const sdfg_node *node)
     return sdfg_symbolic(r->g, node->type.scalar, let_checked(r->g, value));
 }
 
+static void add_scan(sdfg *g, const sdfg_stmt *scan, int number)
+{
+    sdfg_stmt *copy = sdfg_copy(g, scan);
+    SDFG_EACH_NESTED (stmt, copy)
+        if (stmt->kind == SDFG_TRAP) {
+            stmt->kind = SDFG_RETURN;
+            stmt->value = sdfg_number(g, sdfg_one(SDFG_I64), number);
+            stmt->reason = NULL;
+        }
+    sdfg_append_children(g->check, copy);
+}
+
 static void write_check(sdfg *g, const sdfg_sym *const *estimates, sdfg_plan *plan)
 {
     void *names = SDFG_NEW(g->arena, const sdfg_sym *, g->sym_count);
@@ -61,10 +73,8 @@ static void write_check(sdfg *g, const sdfg_sym *const *estimates, sdfg_plan *pl
         SDFG_EACH (guard, g->guards) {
             if ((guard->test != NULL) != tests)
                 continue;
-            if (guard->scan) {
-                sdfg_append_children(g->check, sdfg_copy(g, guard->scan));
-                continue;
-            }
+            if (guard->scan)
+                add_scan(g, guard->scan, number + 1);
             sdfg_rewriter r = {.g = g, .hook = name_argument, .context = names};
             const sdfg_sym *holds = sdfg_map_atoms(g, guard->condition, name_atom, names);
             const sdfg_node *fails = tests

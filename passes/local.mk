@@ -19,6 +19,9 @@ libsdfg_core_a_SOURCES += \
 	passes/analysis/overlap.h \
 	passes/analysis/polyhedra.c \
 	passes/analysis/polyhedra.h \
+	passes/analysis/reach.c \
+	passes/analysis/reach.h \
+	passes/analysis/row-guard.c \
 	passes/analysis/rows.c \
 	passes/analysis/rows.h \
 	passes/analysis/scalars.c \
@@ -56,6 +59,7 @@ libsdfg_core_a_SOURCES += \
 	passes/normalize/scalarize.c \
 	passes/normalize/simplify.c \
 	passes/normalize/structure.c \
+	passes/normalize/unflatten.c \
 	passes/pipeline.c \
 	passes/pipeline.h \
 	passes/profit.c \

@@ -14,6 +14,8 @@ const sdfg_pass sdfg_passes[] = {
     {"structure", sdfg_structure, true},
     {"recover-loops", sdfg_recover_loops, true},
     {"simplify", sdfg_simplify, true},
+    {"unflatten", sdfg_unflatten, true},
+    {"scan-for-traps", sdfg_scan_for_traps, true},
     {"guard-row-tables", sdfg_guard_row_tables, true},
     {"add-scans", sdfg_add_scans, true},
     {"find-maps", sdfg_find_maps, true},
@@ -99,8 +101,11 @@ const char *sdfg_compile(sdfg *g, const sdfg_options *options, sdfg_plan *plan)
     if (refusal)
         return refusal;
     g->here = g->source;
+    const sdfg_sym *enough = options->force ? sdfg_int(g, 1) : sdfg_large_enough(g, portable);
+    if (sdfg_equals(enough, 0))
+        return "it is too small";
     if (!options->force)
-        sdfg_add_size_test(g, sdfg_large_enough(g));
+        sdfg_add_size_test(g, enough);
     if (options->offload && (plan->no_device = options->offload(g, portable, &plan->device)))
         plan->device = (sdfg_device_version){0};
 

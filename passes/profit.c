@@ -8,8 +8,8 @@
 /* Entering a version and checking its guards takes about 200 cycles, and short loops leave much of
  * their work to scalar remainders. */
 enum { MIN_TICKS = 2500 * SDFG_TICKS_PER_CYCLE };
-/* Where only a second thread gains anything, it has to be sure of work. */
-enum { MIN_THREADED_TICKS = 60000 * SDFG_TICKS_PER_CYCLE };
+/* Where only a second thread gains anything, or starting is slow. */
+enum { MIN_COSTLY_TICKS = 60000 * SDFG_TICKS_PER_CYCLE };
 
 /* With less of its time in parallel loops, a region does better to leave the rest to GCC. */
 static const double min_parallel_share = 0.6;
@@ -51,10 +51,20 @@ bool sdfg_is_mostly_parallel(sdfg *g, const sdfg_stmt *stmt)
     return parallel_ticks(g, stmt) >= min_parallel_share * sdfg_ticks(g, stmt);
 }
 
+/* Whether a pass has since made a parallel loop of one in the source. */
+static bool became_parallel(const sdfg *g, const sdfg_stmt *loop)
+{
+    SDFG_EACH_NESTED (stmt, loop->kind == SDFG_FOR ? g->body : NULL)
+        if (sdfg_annotation(stmt, SDFG_KEY_GAIN) && stmt->source.line == loop->source.line &&
+            stmt->source.column == loop->source.column)
+            return true;
+    return false;
+}
+
 /* The work of one run of each outermost parallel loop. Repeating them does not make them larger. */
 static const sdfg_sym *parallel_work(const sdfg_scope *region, const sdfg_stmt *stmt)
 {
-    if (is_parallel(stmt))
+    if (is_parallel(stmt) || became_parallel(region->g, stmt))
         return sdfg_work_to_gain_on(region, stmt);
     const sdfg_sym *work = sdfg_int(region->g, 0);
     SDFG_EACH_CHILD (child, stmt)
@@ -62,13 +72,14 @@ static const sdfg_sym *parallel_work(const sdfg_scope *region, const sdfg_stmt *
     return work;
 }
 
-const sdfg_sym *sdfg_large_enough(sdfg *g)
+const sdfg_sym *sdfg_large_enough(sdfg *g, const sdfg_stmt *plain)
 {
-    sdfg_scope region = sdfg_scope_of(g, g->body);
+    sdfg_scope region = sdfg_scope_of(g, plain);
     int64_t least = MIN_TICKS;
     SDFG_EACH_NESTED (stmt, g->body)
-        least = sdfg_annotation(stmt, SDFG_KEY_NEEDS_THREADS) ? MIN_THREADED_TICKS : least;
-    const sdfg_sym *enough = sdfg_le(g, sdfg_int(g, least), parallel_work(&region, g->body));
+        if (sdfg_annotation(stmt, SDFG_KEY_NEEDS_THREADS) || sdfg_annotation(stmt, SDFG_KEY_COSTLY))
+            least = MIN_COSTLY_TICKS;
+    const sdfg_sym *enough = sdfg_le(g, sdfg_int(g, least), parallel_work(&region, plain));
     return enough ? enough : sdfg_int(g, 1);
 }
 
@@ -99,7 +110,7 @@ const char *sdfg_not_worth_it(sdfg *g)
         return "it only fills or copies memory";
     if (!sdfg_is_mostly_parallel(g, g->body))
         return first_obstacle(g);
-    return sdfg_equals(sdfg_large_enough(g), 0) ? "it is too small" : NULL;
+    return NULL;
 }
 
 static bool has_lanes(void *unused, const sdfg_node *node)

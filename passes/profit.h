@@ -9,8 +9,9 @@ const char *sdfg_lacks_parallelism(sdfg *g);
 const char *sdfg_not_worth_it(sdfg *g);
 /* Whether most of its time goes to Maps, Reduces and matrix products. */
 bool sdfg_is_mostly_parallel(sdfg *g, const sdfg_stmt *stmt);
-/* The condition on the inputs for the versions to repay entering them. */
-const sdfg_sym *sdfg_large_enough(sdfg *g);
+/* The condition on the inputs for the versions to repay entering them. `plain` is a copy of the
+ * body from before it was scheduled, whose bounds are quick to compute. */
+const sdfg_sym *sdfg_large_enough(sdfg *g, const sdfg_stmt *plain);
 
 typedef struct {
     bool gemm, interchanged, tiled, vectors, threads, needs_threads;

@@ -243,6 +243,9 @@ const sdfg_node *lifter::arithmetic(sdfg_op op, tree type, const sdfg_node *a, c
     else if (overflows && INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_WRAPS(type))
         within = sdfg_integer(sdfg_size(scalar), false);
     a = convert(within, a);
+    if (op == SDFG_OP_ABS && INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_WRAPS(type))
+        return convert(scalar,
+                       convert(sdfg_integer(sdfg_size(scalar), false), sdfg_unary(g, op, a)));
     return convert(scalar, b ? sdfg_binary(g, op, a, convert(within, b)) : sdfg_unary(g, op, a));
 }
 

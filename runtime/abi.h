@@ -100,6 +100,10 @@ struct sdfg_row_group {
     int64_t single;
     int64_t count, first, end;
     int64_t written;
+    /* If `inner_count` is positive, the addresses are of tables themselves, and the rows are so
+     * many of their entries from `inner_first`. A group that `continues` adds such entries to the
+     * one before. */
+    int64_t inner_first, inner_count, continues;
 };
 
 /* The type of SDFG_ROWS_NAME, which comes with the loader. Returns 1 if no written row shares a

@@ -61,27 +61,82 @@ static inline bool sdfg_sorted_rows_apart(struct sdfg_row_group *groups, int64_t
     }
 }
 
-/* Rows that were allocated one after another ascend already, and need no memory to be sorted in. */
+/* The entries [*first, *end) that a group and those that continue it have in the table at `plane`.
+ */
+static inline void sdfg_entries_in_plane(const struct sdfg_row_group *group,
+                                         const struct sdfg_row_group *stop, const int64_t *plane,
+                                         int64_t *first, int64_t *end)
+{
+    *first = INT64_MAX, *end = INT64_MIN;
+    for (; group < stop; group++)
+        if (plane >= group->table && plane < group->table + group->count) {
+            int64_t own_end = group->inner_first + group->inner_count;
+            *first = group->inner_first < *first ? group->inner_first : *first;
+            *end = own_end > *end ? own_end : *end;
+        }
+}
+
+/* Returns how many rows the groups up to `stop` have, and lists them in `room` unless that is null.
+ */
+static inline int64_t sdfg_list_rows(const struct sdfg_row_group *group,
+                                     const struct sdfg_row_group *stop, int64_t *room)
+{
+    const int64_t *low = group->table, *high = low;
+    int64_t count = 0, first, end;
+    for (const struct sdfg_row_group *box = group; box < stop; box++) {
+        low = box->table < low ? box->table : low;
+        high = box->table + box->count > high ? box->table + box->count : high;
+    }
+    for (const int64_t *entry = low; entry < high; entry++) {
+        const int64_t *rows = entry;
+        first = 0, end = 1;
+        if (group->inner_count > 0)
+            sdfg_entries_in_plane(group, stop, entry, &first, &end);
+        if (group->inner_count > 0 && first < end)
+            rows = (const int64_t *)*entry;
+        for (int64_t i = first; room && i < end; i++)
+            room[count + i - first] = rows[i];
+        count += first < end ? end - first : 0;
+    }
+    return count;
+}
+
+/* Gives each table that has two levels or does not ascend a sorted list of its rows in `room`,
+ * unless that is null. Returns how many entries that takes. Rows that were allocated one after
+ * another ascend already. */
+static inline int64_t sdfg_sort_groups(struct sdfg_row_group *groups, int64_t count, int64_t *room)
+{
+    int64_t used = 0;
+    for (struct sdfg_row_group *group = groups, *stop; group < groups + count; group = stop) {
+        for (stop = group + 1; stop < groups + count && stop->continues;)
+            stop++;
+        if (group->inner_count <= 0 && sdfg_ascends(group))
+            continue;
+        int64_t *own = room ? room + used : NULL, rows = sdfg_list_rows(group, stop, own);
+        used += rows;
+        if (!room)
+            continue;
+        for (struct sdfg_row_group *box = group; box < stop; box++)
+            box->count = 0;
+        group->table = own;
+        group->count = rows;
+        if (!sdfg_ascends(group))
+            sdfg_sort(own, rows);
+    }
+    return used;
+}
+
 static inline bool sdfg_check_rows(struct sdfg_row_group *groups, int64_t count)
 {
-    size_t bytes = 0;
-    for (struct sdfg_row_group *group = groups; group < groups + count; group++) {
+    for (struct sdfg_row_group *group = groups; group < groups + count; group++)
         if (!group->table)
             group->table = &group->single;
-        bytes += sdfg_ascends(group) ? 0 : (size_t)group->count * sizeof *group->table;
-    }
-    int64_t *memory = bytes ? sdfg_map(bytes) : NULL, *room = memory;
+    size_t bytes = (size_t)sdfg_sort_groups(groups, count, NULL) * sizeof(int64_t);
+    int64_t *memory = bytes ? sdfg_map(bytes) : NULL;
     if (bytes && !memory)
         return false;
-    for (struct sdfg_row_group *group = groups; memory && group < groups + count; group++) {
-        if (sdfg_ascends(group))
-            continue;
-        for (int64_t i = 0; i < group->count; i++)
-            room[i] = group->table[i];
-        sdfg_sort(room, group->count);
-        group->table = room;
-        room += group->count;
-    }
+    if (memory)
+        sdfg_sort_groups(groups, count, memory);
     bool apart = sdfg_sorted_rows_apart(groups, count);
     if (memory)
         sdfg_unmap(memory, bytes);

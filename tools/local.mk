@@ -1,3 +1,8 @@
 bin_PROGRAMS += sdfg-opt
-sdfg_opt_SOURCES = tools/sdfg-opt.c
-sdfg_opt_LDADD = libsdfg-core.a $(CORE_LIBS)
+sdfg_opt_SOURCES = tools/sdfg-opt.c tools/dot.c tools/dot.h \
+	tools/interpreter/data.c tools/interpreter/data.h \
+	tools/interpreter/evaluate.c tools/interpreter/evaluate.h \
+	tools/interpreter/execute.c tools/interpreter/execute.h \
+	tools/interpreter/machine.c tools/interpreter/machine.h \
+	tools/interpreter/operations.c tools/interpreter/operations.h
+sdfg_opt_LDADD = libsdfg-core.a $(CORE_LIBS) -lm

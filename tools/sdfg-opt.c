@@ -1,8 +1,11 @@
-/* sdfg-opt: validate a saved region, run passes on it, and print it. */
+/* sdfg-opt: validate a saved region, run passes on it, and print, draw or execute it. */
 #include "ir/json.h"
 #include "ir/print.h"
 #include "ir/validate.h"
 #include "passes/pipeline.h"
+#include "tools/dot.h"
+#include "tools/interpreter/data.h"
+#include "tools/interpreter/execute.h"
 
 #include <err.h>
 #include <getopt.h>
@@ -13,9 +16,17 @@ enum { EXIT_USAGE = 2 };
 
 static void usage(FILE *out)
 {
-    fputs("Usage: sdfg-opt [--pass=NAME]... [--json] FILE\n"
-          "Validates the region in FILE, runs the passes in the order given, and prints the\n"
-          "result as text, or as JSON. The passes, in the plugin's order:\n",
+    fputs("Usage: sdfg-opt [OPTION]... FILE\n"
+          "Validates the region in FILE, runs passes on it, and prints it as text.\n"
+          "  --pass=NAME       run this pass; may be repeated\n"
+          "  --through=NAME    run all passes up to this one\n"
+          "  --json            print JSON instead\n"
+          "  --dot             print a drawing for Graphviz instead\n"
+          "  --run             execute it instead, and print its outputs and arrays\n"
+          "  --set=NAME=VALUE  an input for --run: a number, an array such as f64[100], rows such\n"
+          "                    as f32[8][20], first elements as in i32[9]:0,2,5, or OTHER+BYTES\n"
+          "  --part=NAME       draw or execute this version, such as avx2, and not the body\n"
+          "The passes, in the plugin's order:\n",
           out);
     for (const sdfg_pass *pass = sdfg_passes; pass->name; pass++)
         fprintf(out, "  %s\n", pass->name);
@@ -53,37 +64,89 @@ static void run(const sdfg_pass *pass, sdfg *g)
         errx(EXIT_FAILURE, "%s: %s", pass->name, refusal);
 }
 
-int main(int argc, char **argv)
+static const sdfg_stmt *find_part(const sdfg *g, const char *name)
+{
+    SDFG_EACH (part, g->parts)
+        if (name && !strcmp(part->name, name))
+            return part->body;
+    if (name)
+        errx(EXIT_FAILURE, "the region has no part '%s'", name);
+    return g->body;
+}
+
+typedef SDFG_LIST(const char *) texts;
+
+static void execute(sdfg *g, const sdfg_stmt *version, texts settings)
+{
+    sdfg_machine m = {.g = g};
+    sdfg_load_tables(&m);
+    SDFG_EACH (setting, settings)
+        sdfg_set_input(&m, *setting);
+    if (!m.fault)
+        sdfg_execute(&m, version);
+    if (m.fault)
+        errx(EXIT_FAILURE, "%s", m.fault);
+    sdfg_print_results(stdout, &m);
+}
+
+typedef struct {
+    sdfg_arena arena;
+    SDFG_LIST(const sdfg_pass *) passes;
+    texts settings;
+    const char *part;
+    int action; /* the letter of its option, or 0 to print text */
+} request;
+
+static void read_options(int argc, char **argv, request *asked)
 {
     static const struct option options[] = {{"pass", required_argument, NULL, 'p'},
+                                            {"through", required_argument, NULL, 't'},
+                                            {"set", required_argument, NULL, 's'},
+                                            {"part", required_argument, NULL, 'v'},
                                             {"json", no_argument, NULL, 'j'},
+                                            {"dot", no_argument, NULL, 'd'},
+                                            {"run", no_argument, NULL, 'r'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
-    const sdfg_pass *passes[argc];
-    int count = 0;
-    bool json = false;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
-        if (option == 'p') {
-            passes[count++] = find_pass(optarg);
-        } else if (option == 'j') {
-            json = true;
-        } else {
+        if (option == 'p' || option == 't') {
+            const sdfg_pass *last = find_pass(optarg);
+            for (const sdfg_pass *pass = option == 't' ? sdfg_passes : last; pass <= last; pass++)
+                SDFG_PUSH(&asked->arena, asked->passes, pass);
+        } else if (option == 's') {
+            SDFG_PUSH(&asked->arena, asked->settings, optarg);
+        } else if (option == 'v') {
+            asked->part = optarg;
+        } else if (option == 'h' || option == '?' || asked->action) {
             usage(option == 'h' ? stdout : stderr);
-            return option == 'h' ? EXIT_SUCCESS : EXIT_USAGE;
+            exit(option == 'h' ? EXIT_SUCCESS : EXIT_USAGE);
+        } else {
+            asked->action = option;
         }
     }
-    if (optind != argc - 1) {
+    if (optind != argc - 1 || (asked->settings.count && asked->action != 'r') ||
+        (asked->part && asked->action != 'r' && asked->action != 'd')) {
         usage(stderr);
-        return EXIT_USAGE;
+        exit(EXIT_USAGE);
     }
+}
 
+int main(int argc, char **argv)
+{
+    request asked = {0};
+    read_options(argc, argv, &asked);
     sdfg *g = read_file(argv[optind]);
-    for (int i = 0; i < count; i++)
-        run(passes[i], g);
-    if (!json)
+    SDFG_EACH (pass, asked.passes)
+        run(*pass, g);
+    if (asked.action == 'r')
+        execute(g, find_part(g, asked.part), asked.settings);
+    else if (asked.action == 'd')
+        sdfg_print_dot(stdout, g, find_part(g, asked.part));
+    else if (!asked.action)
         sdfg_print(stdout, g);
-    if ((json && !sdfg_write_json(stdout, g)) || fflush(stdout) || ferror(stdout))
+    if ((asked.action == 'j' && !sdfg_write_json(stdout, g)) || fflush(stdout) || ferror(stdout))
         err(EXIT_FAILURE, "standard output");
     sdfg_destroy(g);
+    sdfg_release(&asked.arena);
     return EXIT_SUCCESS;
 }

@@ -148,6 +148,20 @@ typedef struct {
     const sdfg_sym *end;
 } hull;
 
+static const sdfg_sym *scanned_end(const sdfg_scope *scope, const sdfg_var *var, bool upper)
+{
+    SDFG_EACH (guard, scope->g->guards)
+        if (scope->scans && guard->ends[0] && guard->scanned == var)
+            return sdfg_symbol(scope->g, guard->ends[upper]);
+    return NULL;
+}
+
+static void widen(hull *h, const sdfg_sym *end)
+{
+    h->end = h->end ? outermost(h->whole.g, h->upper, h->end, end) : end;
+    h->unknown |= !h->end;
+}
+
 static void add_container(hull *h, const sdfg_var *var);
 
 static void add_value(hull *h, const sdfg_node *node, const sdfg_stmt *at)
@@ -168,8 +182,7 @@ static void add_value(hull *h, const sdfg_node *node, const sdfg_stmt *at)
         const sdfg_sym *end = sym ? bound(&inner, sym, h->upper)
                                   : bound_from_range(g, sdfg_values(node->type.scalar), h->upper);
         h->s->steps = inner.steps;
-        h->end = h->end ? outermost(g, h->upper, h->end, end) : end;
-        h->unknown |= !h->end;
+        widen(h, end);
     }
 }
 
@@ -178,7 +191,10 @@ static void add_container(hull *h, const sdfg_var *var)
     if (sdfg_in(&h->seen, var))
         return;
     sdfg_include(&h->seen, var);
-    SDFG_EACH_NESTED (stmt, h->whole.root)
+    const sdfg_sym *scanned = scanned_end(&h->whole, var, h->upper);
+    if (scanned)
+        widen(h, scanned);
+    SDFG_EACH_NESTED (stmt, scanned ? NULL : h->whole.root)
         if (stmt->var == var && !h->unknown)
             add_value(h, stmt->value, stmt);
 }
@@ -188,9 +204,8 @@ static const sdfg_sym *end_of_container(search *s, sdfg_var *var, bool upper)
 {
     sdfg *g = s->scope->g;
     const sdfg_stmt *root = s->at;
-    SDFG_EACH (guard, g->guards)
-        if (s->scope->scans && guard->scan && guard->scanned == var)
-            return sdfg_symbol(g, guard->ends[upper]);
+    if (scanned_end(s->scope, var, upper))
+        return scanned_end(s->scope, var, upper);
     while (root->parent)
         root = root->parent;
     if (root != g->body || s->depth == MAX_DEPTH || var->role == SDFG_COUNTER ||

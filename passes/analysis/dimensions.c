@@ -66,10 +66,15 @@ static const sdfg_sym *take_index(sdfg *g, const sdfg_sym **offset, const sdfg_s
     int64_t length;
     if (!index || !sdfg_is_constant(stride, &length))
         return index;
-    int64_t left = sdfg_constant_term(*offset);
-    int64_t nearest = left / length + left % length / (length / 2 + 1);
-    *offset = sdfg_plus(g, *offset, -nearest * length);
-    return sdfg_plus(g, index, nearest);
+    /* A diagonal's stride is a row and an element. */
+    const sdfg_sym *left = *offset;
+    for (int i = 0; i < left->count; i++) {
+        sdfg_term rows = left->terms[i];
+        rows.coefficient = rows.coefficient / length + rows.coefficient % length / (length / 2 + 1);
+        index = sdfg_add(g, index, sdfg_term_sym(g, &rows));
+        *offset = sdfg_sub(g, *offset, sdfg_times(g, sdfg_term_sym(g, &rows), length));
+    }
+    return *offset ? index : NULL;
 }
 
 static bool is_row_length(const sym_list *strides, int i)

@@ -31,3 +31,10 @@ bool sdfg_is_plausible(sdfg *g, const sdfg_sym *condition)
 {
     return sdfg_equals(sdfg_map_atoms(g, condition, typical_value, NULL), 1);
 }
+
+bool sdfg_leads_to_trap(const sdfg_stmt *stmt)
+{
+    const sdfg_stmt *last = stmt->kind == SDFG_IF ? stmt->first->last : NULL;
+    return last && last->kind == SDFG_TRAP && !stmt->last->first &&
+           !sdfg_has_stmt(stmt, SDFG_BREAK);
+}

@@ -19,4 +19,7 @@ sdfg_verdict sdfg_assume(const sdfg_scope *region, const sdfg_sym *condition, co
  * is likely to fail always. */
 bool sdfg_is_plausible(sdfg *g, const sdfg_sym *condition);
 
+/* Whether it is a branch with one side, which ends in a Trap. */
+bool sdfg_leads_to_trap(const sdfg_stmt *stmt);
+
 #endif

@@ -119,6 +119,43 @@ static bool settle(scanner *s)
     return true;
 }
 
+/* Removes each Trap with the branch that leads only to it. Returns the first that has none. */
+static const sdfg_stmt *remove_traps(sdfg_stmt *parent)
+{
+    const sdfg_stmt *stays = parent->kind == SDFG_TRAP ? parent : NULL;
+    SDFG_EACH_CHILD (stmt, parent)
+        if (sdfg_leads_to_trap(stmt))
+            sdfg_detach(stmt);
+        else if (!stays)
+            stays = remove_traps(stmt);
+    return stays;
+}
+
+/* For assertions about data. The scan ends where the first of them would fail. */
+const char *sdfg_scan_for_traps(sdfg *g)
+{
+    const sdfg_stmt *trap = g->body;
+    while (trap && trap->kind != SDFG_TRAP)
+        trap = sdfg_next_nested(g->body, trap);
+    if (!trap)
+        return NULL;
+    scanner s = {sdfg_scope_of(g, g->body), .all = sdfg_accesses_in(g, g->body)};
+    sdfg_stmt *slice = sdfg_copy(g, g->body);
+    sdfg_keep_slice(g, slice, NULL);
+    sdfg_accesses loads = sdfg_accesses_in(g, slice);
+    bool safe = !sdfg_has_node(slice, SDFG_LIBRARY) &&
+                sdfg_ticks(g, slice) <= max_share * sdfg_ticks(g, g->body);
+    SDFG_EACH (load, loads)
+        safe = safe && load->memlet->base->role == SDFG_INPUT && keep_unchanged(&s, NULL, load);
+    if (!safe || remove_traps(g->body))
+        return sdfg_format(g->arena, "no guard can show that %s on line %d", trap->reason,
+                           trap->source.line);
+    sdfg_rename_written(g, slice);
+    SDFG_PUSH(g->arena, g->guards, ((sdfg_guard){sdfg_int(g, 1), trap->reason, .scan = slice}));
+    sdfg_remove_dead_code(g, g->body);
+    return NULL;
+}
+
 const char *sdfg_add_scans(sdfg *g)
 {
     scanner s = {sdfg_scope_of(g, g->body), .all = sdfg_accesses_in(g, g->body)};
@@ -145,7 +182,7 @@ const char *sdfg_drop_scans(sdfg *g)
     sdfg_set needed = sdfg_empty_set(g);
     for (int round = 0; round <= MAX_SCANS; round++)
         SDFG_EACH (guard, g->guards) {
-            if (guard->scan &&
+            if (guard->ends[0] &&
                 (sdfg_in(&needed, guard->ends[0]) || sdfg_in(&needed, guard->ends[1])))
                 sdfg_include(&needed, guard->scanned);
             if (!guard->scanned || sdfg_in(&needed, guard->scanned))

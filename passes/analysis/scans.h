@@ -10,6 +10,9 @@
 const char *sdfg_add_scans(sdfg *g);
 const char *sdfg_drop_scans(sdfg *g);
 
+/* A pass. Replaces the Traps that are left by a guard that runs what leads to them. */
+const char *sdfg_scan_for_traps(sdfg *g);
+
 /* What a scan runs: `slice` computes `var`, and stores nothing. Sets the two ends. */
 sdfg_stmt *sdfg_build_scan(sdfg *g, sdfg_stmt *slice, sdfg_var *var, sdfg_var *ends[2]);
 

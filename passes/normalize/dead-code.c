@@ -20,7 +20,7 @@ static bool leaves_needed_loop(const marker *m, const sdfg_stmt *stmt)
 {
     const sdfg_stmt *loop = stmt->kind == SDFG_BREAK ? sdfg_enclosing_loop(stmt) : NULL;
     SDFG_EACH_NESTED (inner, loop)
-        if (inner->var && sdfg_in(&m->needed, inner->var))
+        if (inner->var ? sdfg_in(&m->needed, inner->var) : inner->kind == SDFG_TRAP)
             return true;
     return false;
 }
@@ -29,7 +29,7 @@ static bool matters_itself(const marker *m, const sdfg_stmt *stmt)
 {
     if (m->slices)
         return stmt->kind == SDFG_ASSIGN ? sdfg_in(&m->needed, stmt->var)
-                                         : leaves_needed_loop(m, stmt);
+                                         : stmt->kind == SDFG_TRAP || leaves_needed_loop(m, stmt);
     if (sdfg_sets_errno(m->g, stmt->value))
         return true;
     if (stmt->kind == SDFG_ASSIGN)
@@ -80,6 +80,7 @@ void sdfg_remove_dead_code(sdfg *g, sdfg_stmt *root)
 void sdfg_keep_slice(sdfg *g, sdfg_stmt *root, sdfg_var *var)
 {
     marker m = {g, sdfg_empty_set(g), .slices = true};
-    sdfg_include(&m.needed, var);
+    if (var)
+        sdfg_include(&m.needed, var);
     mark_and_sweep(&m, root);
 }

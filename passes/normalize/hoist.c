@@ -7,6 +7,7 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/guards.h"
+#include "passes/analysis/reach.h"
 
 enum {
     PAGE_BYTES = 4096,
@@ -53,32 +54,6 @@ static clobbers find_clobbers(const sdfg_scope *scope, const sdfg_stmt *load)
         found.before |= !passed && found.ever;
     }
     return found;
-}
-
-static bool may_stop(const sdfg_stmt *stmt)
-{
-    return sdfg_has_stmt(stmt, SDFG_TRAP) || sdfg_has_stmt(stmt, SDFG_BREAK);
-}
-
-/* The condition that `stmt` runs when each loop around it is in its first iteration, or else in its
- * last. NULL if that is not known, or a branch makes it doubtful that it ever holds. */
-static const sdfg_sym *reached(sdfg *g, const sdfg_stmt *stmt, bool in_last)
-{
-    const sdfg_sym *condition = sdfg_int(g, 1);
-    for (; stmt->parent; stmt = stmt->parent) {
-        const sdfg_stmt *parent = stmt->parent;
-        for (const sdfg_stmt *earlier = stmt->prev; earlier; earlier = earlier->prev)
-            if (may_stop(earlier))
-                return NULL;
-        if (parent->kind == SDFG_IF || (in_last && sdfg_has_stmt(parent, SDFG_TRAP)))
-            return NULL;
-        if (!sdfg_is_counted(parent))
-            continue;
-        const sdfg_sym *counter = in_last ? sdfg_plus(g, parent->end, -1) : parent->begin;
-        condition = sdfg_and(g, sdfg_replace(g, condition, parent->var, counter),
-                             sdfg_lt(g, parent->begin, parent->end));
-    }
-    return sdfg_sym_any(condition, sdfg_is_not_input, NULL) ? NULL : condition;
 }
 
 static void require(sdfg *g, const sdfg_sym *condition)
@@ -144,9 +119,10 @@ static bool make_safe(sdfg_hoister *h, const sdfg_scope *region, const sdfg_stmt
         require(g, nearby);
         return true;
     }
-    const sdfg_sym *runs = reached(g, stmt, false);
+    const sdfg_sym *runs = sdfg_reached(g, stmt, SDFG_FIRST_CORNER);
     /* A triangular nest is empty at first. */
-    const sdfg_sym *later = runs && no_store_can_matter(h, region) ? reached(g, stmt, true) : NULL;
+    const sdfg_sym *later =
+        runs && no_store_can_matter(h, region) ? sdfg_reached(g, stmt, SDFG_LAST_CORNER) : NULL;
     runs = later ? sdfg_or(g, runs, later) : runs;
     if (!runs || sdfg_equals(runs, 0) || sdfg_sym_any(runs, sdfg_test_in, &h->doubtful) ||
         sdfg_node_reads_any(stmt->value, sdfg_test_in, &h->doubtful))

@@ -9,11 +9,15 @@
 const char *sdfg_structure(sdfg *g);
 
 /* Writes addresses, bounds and tests in terms of inputs and counters, turns Whiles into Fors, loads
- * invariants in the entry, and turns Traps into guards. Needs containers as they are lifted. */
+ * invariants in the entry, and turns the Traps that inputs settle into guards. Needs containers as
+ * they are lifted. */
 const char *sdfg_recover_loops(sdfg *g);
 
 /* Drops what has no effect, and joins assignments into trees. */
 const char *sdfg_simplify(sdfg *g);
+
+/* Splits loops whose subscripts divide their counter. */
+const char *sdfg_unflatten(sdfg *g);
 
 /* Two steps of recovering loops. The first returns whether it changed anything, and wants the
  * addresses propagated again before the second. */
@@ -21,7 +25,8 @@ bool sdfg_unroll_over_local_arrays(sdfg *g);
 void sdfg_scalarize_local_arrays(sdfg *g);
 
 void sdfg_remove_dead_code(sdfg *g, sdfg_stmt *root);
-/* Removes all but what decides the values of `var`, given that memory stays as it is. */
+/* Removes all but what decides whether a Trap is reached, and the values of `var` unless that is
+ * NULL, given that memory stays as it is. */
 void sdfg_keep_slice(sdfg *g, sdfg_stmt *root, sdfg_var *var);
 
 /* Turns each CHOOSE in the children of `parent` into an If, at the place where it is evaluated. */

@@ -9,28 +9,17 @@
 /* A round gets through at least one level of loops or of pointers. */
 enum { MAX_ROUNDS = 16 };
 
-static bool leads_to_trap(const sdfg_stmt *stmt)
-{
-    const sdfg_stmt *last = stmt->kind == SDFG_IF ? stmt->first->last : NULL;
-    return last && last->kind == SDFG_TRAP && !stmt->last->first &&
-           !sdfg_has_stmt(stmt, SDFG_BREAK);
-}
-
-/* Turns each `if (c) trap` into a guard, if one can be found. Returns the first Trap that stays. */
-static const sdfg_stmt *discharge_traps(const sdfg_scope *region, sdfg_stmt *parent)
+/* Turns each `if (c) trap` into a guard, if the inputs settle it. */
+static void discharge_traps(const sdfg_scope *region, sdfg_stmt *parent)
 {
     sdfg *g = region->g;
-    const sdfg_stmt *stays = parent->kind == SDFG_TRAP ? parent : NULL;
-    SDFG_EACH_CHILD (stmt, parent) {
-        if (leads_to_trap(stmt) && sdfg_assume(region, sdfg_not(g, sdfg_node_sym(g, stmt->value)),
-                                               stmt, stmt->first->last->reason) == SDFG_ASSUMED) {
+    SDFG_EACH_CHILD (stmt, parent)
+        if (sdfg_leads_to_trap(stmt) &&
+            sdfg_assume(region, sdfg_not(g, sdfg_node_sym(g, stmt->value)), stmt,
+                        stmt->first->last->reason) == SDFG_ASSUMED)
             sdfg_detach(stmt);
-            continue;
-        }
-        const sdfg_stmt *inner = discharge_traps(region, stmt);
-        stays = stays ? stays : inner;
-    }
-    return stays;
+        else
+            discharge_traps(region, stmt);
 }
 
 typedef struct {
@@ -78,7 +67,7 @@ static void unwrap_indices(sdfg *g)
     sdfg_scope region = sdfg_scope_of(g, g->body);
     SDFG_EACH_NESTED (stmt, g->body) {
         place p = {&region, stmt};
-        if (leads_to_trap(stmt) && stmt->value->sym)
+        if (sdfg_leads_to_trap(stmt) && stmt->value->sym)
             stmt->value = sdfg_symbolic(g, SDFG_BOOL, unwrapped(&p, stmt->value->sym));
         stmt->begin = unwrapped(&p, stmt->begin);
         stmt->end = unwrapped(&p, stmt->end);
@@ -90,7 +79,7 @@ static void unwrap_indices(sdfg *g)
 const char *sdfg_recover_loops(sdfg *g)
 {
     sdfg_hoister hoister = {.g = g};
-    const sdfg_stmt *trap;
+
     bool unrolled = false;
     sdfg_allocate_local_arrays(g);
     for (int round = 1;; round++) {
@@ -98,7 +87,7 @@ const char *sdfg_recover_loops(sdfg *g)
         sdfg_remove_dead_code(g, g->body);
         unwrap_indices(g);
         sdfg_scope region = sdfg_scope_of(g, g->body);
-        trap = discharge_traps(&region, g->body);
+        discharge_traps(&region, g->body);
         if (round == MAX_ROUNDS)
             break;
         if (sdfg_hoist(&hoister))
@@ -107,7 +96,6 @@ const char *sdfg_recover_loops(sdfg *g)
             break;
     }
     sdfg_scalarize_local_arrays(g);
-    if (trap)
-        return sdfg_format(g->arena, "no guard can show that %s", trap->reason);
+
     return sdfg_guard_hoisted_loads(&hoister);
 }

@@ -143,6 +143,7 @@ bool sdfg_flows_rightwards(const sdfg_grid *grid, bool strictly)
 typedef struct {
     sdfg *g;
     const sdfg_stmt *loop;
+    const sdfg_var *row;
 } rectangle;
 
 /* The column of each is one that the other's row has too. */
@@ -156,7 +157,8 @@ static int in_one_rectangle(void *context, const sdfg_stmt *first, const sdfg_st
     for (int side = 0; side < 2; side++) {
         all[side].sides[side] = column;
         all[side].sides[!side] = sdfg_known(g, sdfg_times(g, r->loop->begin, -1));
-        all[2 + side].sides[side] = sdfg_sub(g, sdfg_int(g, -1), column);
+        all[2 + side].sides[side] =
+            sdfg_sub(g, sdfg_int(g, -1 - sdfg_mentions(r->loop->end, r->row)), column);
         all[2 + side].sides[!side] = r->loop->end;
     }
     return 4;
@@ -165,6 +167,7 @@ static int in_one_rectangle(void *context, const sdfg_stmt *first, const sdfg_st
 bool sdfg_has_free_rows(const sdfg_grid *grid, sdfg_stmt *loop)
 {
     sdfg *g = grid->deps->region.g;
-    return !grid->skew && !sdfg_never_meet(grid->deps, grid->rows, sdfg_accesses_in(g, loop),
-                                           in_one_rectangle, &(rectangle){g, loop});
+    return !grid->skew &&
+           !sdfg_never_meet(grid->deps, grid->rows, sdfg_accesses_in(g, loop), in_one_rectangle,
+                            &(rectangle){g, loop, grid->rows->var});
 }

@@ -30,7 +30,8 @@ bool sdfg_find_grid(sdfg_dependences *deps, sdfg_stmt *rows, sdfg_grid *grid);
 /* Whether no cell depends on one that is in an earlier row and further right; or if `strictly`,
  * in the same column either. May add guards. */
 bool sdfg_flows_rightwards(const sdfg_grid *grid, bool strictly);
-/* Whether the rows are independent in any rectangle that lies inside one of the loops. */
+/* Whether the rows are independent in any rectangle that lies inside one of the loops, short of its
+ * last iteration if that moves with the row: it may be a diagonal. */
 bool sdfg_has_free_rows(const sdfg_grid *grid, sdfg_stmt *loop);
 
 #endif

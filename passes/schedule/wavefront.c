@@ -79,7 +79,8 @@ static sdfg_stmt *add_rectangle(const tile *t, sdfg_stmt *parent, const sdfg_stm
     sdfg *g = t->g;
     sdfg_var *row = t->grid->rows->var;
     const sdfg_sym *inside =
-        sdfg_and(g, sdfg_le(g, loop->begin, t->left), sdfg_le(g, t->right, loop->end));
+        sdfg_and(g, sdfg_le(g, loop->begin, t->left),
+                 sdfg_le(g, sdfg_plus(g, t->right, sdfg_mentions(loop->end, row)), loop->end));
     inside = sdfg_and(g, sdfg_replace(g, inside, row, t->top),
                       sdfg_replace(g, inside, row, sdfg_plus(g, t->bottom, -1)));
     sdfg_stmt *branch = sdfg_append(parent, sdfg_if(g, sdfg_symbolic(g, SDFG_BOOL, inside)));
@@ -206,6 +207,7 @@ static bool make_wavefront(sdfg_dependences *deps, sdfg_stmt *rows, int least_sk
             place = add_rectangle(&t, place, stretch->loop);
     (by_columns ? add_by_columns : add_in_order)(&t, place);
     sdfg_annotate(g, waves, SDFG_KEY_GAIN, "wavefront");
+    sdfg_annotate(g, waves, SDFG_KEY_COSTLY, "needs several tiles");
     sdfg_insert_before(rows, waves);
     sdfg_detach(rows);
     return true;

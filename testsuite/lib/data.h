@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* Its arguments stay unknown, and its loops stay apart from its callers'. */
 #define KERNEL __attribute__((noipa))

@@ -29,6 +29,37 @@ KERNEL static void follow(int n, int rounds, const int *next, const int *from, i
     }
 }
 
+KERNEL static void checked(int n, int width, const int *tokens, const float *table, float *out)
+{
+    for (int i = 0; i < n; i++) { /* { dg-optimized "threaded, vectorised" } */
+        if (tokens[i] < 0)
+            exit(0);
+        for (int j = 0; j < width; j++)
+            out[i * width + j] = 3 * table[tokens[i] * width + j];
+    }
+}
+
+KERNEL static void decoded(int count, int h, int w, const float *x, float *y)
+{
+    for (int t = 0; t < count * h * w; t++) /* { dg-optimized "threaded" } */
+        y[(t / (h * w) * w + t % w) * h + t / w % h] = x[t] + t % w;
+}
+
+KERNEL static void ragged(int n, int w, const float *x, float *y)
+{
+    for (int t = 0; t < n; t++) /* { dg-optimized "threaded, vectorised" } */
+        y[t] = x[t % w] * x[t / w];
+}
+
+static float *result;
+
+PLAIN static void show_result(void)
+{
+    SHOW(result, 30000 * 33);
+}
+
+/* { dg-profile "indirect.c:34: 2 calls, avx.*no assertion fails" } */
+/* { dg-profile "indirect.c:44: 1 call, avx" } */
 /* { dg-profile "indirect.c:8: 3 calls, .*avx.*do not overlap" } */
 /* { dg-profile "indirect.c:17: 1 call, avx" } */
 PLAIN int main(void)
@@ -56,7 +87,19 @@ PLAIN int main(void)
         tokens[i] = abs(tokens[i]);
     embed(N, 33, tokens, floats(1000 * 33), out);
     SHOW(out, N * 33);
+    decoded(7, 30, 101, floats(7 * 30 * 101), out);
+    ragged(N, 301, floats(301), out + N);
+    SHOW(out, N * 33);
+    checked(N, 33, tokens, floats(1000 * 33), out);
+    SHOW(out, N * 33);
     follow(N, 20, tokens, columns, tokens + N);
     follow(N, 20, tokens, columns, tokens + 1);
     SHOW(tokens, 2 * N);
+
+    /* The program ends part-way, with exactly the earlier rows written. */
+    tokens[N / 2] = -1;
+    result = out;
+    atexit(show_result);
+    checked(N, 33, tokens, floats(1000 * 33), out);
+    return 1;
 }

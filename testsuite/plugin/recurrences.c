@@ -64,9 +64,9 @@ KERNEL static void normalise(int n, int k, float *x)
 }
 
 /* { dg-profile "recurrences.c:9: 1 call, avx" } */
-/* { dg-profile "recurrences.c:28: 1 call, avx" } */
-/* { dg-profile "recurrences.c:51: 1 call, avx" } */
-/* { dg-profile "recurrences.c:61: 4 calls, avx" } */
+/* { dg-profile "recurrences.c:29: 1 call, avx" } */
+/* { dg-profile "recurrences.c:52: 1 call, avx" } */
+/* { dg-profile "recurrences.c:62: 4 calls, avx" } */
 PLAIN int main(void)
 {
     double *a = doubles(301 * 703);

@@ -67,7 +67,7 @@ KERNEL static void modes(int n, int width, const signed char *x, int *mode, int 
 }
 
 /* { dg-profile "scratch.c:9: 1 call, avx" } */
-/* { dg-profile "scratch.c:21: .*'y' and 'row' do not overlap|scratch.c:21: .*'row' and 'y'" } */
+/* { dg-profile "scratch.c:21: 2 calls, avx.*'row' and 'y' do not overlap" } */
 /* { dg-profile "scratch.c:61: 1 call, avx" } */
 PLAIN int main(void)
 {

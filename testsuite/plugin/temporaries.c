@@ -60,6 +60,16 @@ KERNEL static void shift_rows(int rows, int n, int by, double *x)
     }
 }
 
+KERNEL static void drop_first(int rows, int n, double *x)
+{
+    for (int i = 0; i < rows; i++) { /* { dg-optimized "threaded" } */
+        double first = x[i * n];
+        memmove(x + i * n, x + i * n + 1, (n - 1) * sizeof *x);
+        x[i * n + n - 1] = first * first;
+    }
+}
+
+/* { dg-profile "temporaries.c:65: 1 call, avx" } */
 /* { dg-profile "temporaries.c:22: 1 call, avx" } */
 /* { dg-profile "temporaries.c:38: 1 call, avx" } */
 /* { dg-profile "temporaries.c:48: 1 call, avx" } */
@@ -80,7 +90,7 @@ PLAIN int main(void)
     SHOW(padded, 2 * 300 * 101);
 
     double *x = doubles(200 * 300);
-    shift_rows(200, 300, -1, x);
+    drop_first(200, 300, x);
     shift_rows(200, 300, 2, x);
     SHOW(x, 200 * 300);
 }
