@@ -130,11 +130,19 @@ static json_t *write_node(sym_use *uses, const sdfg_node *node)
                      unless_empty(inputs));
 }
 
+/* Oldest first, as reading adds them. */
+static void write_metadata(json_t *object, const sdfg_metadata *item)
+{
+    if (!item)
+        return;
+    write_metadata(object, item->next);
+    json_object_set_new(object, item->key, json_string(item->value));
+}
+
 static json_t *write_stmt(sym_use *uses, const sdfg_stmt *stmt)
 {
     json_t *metadata = json_object(), *children = json_array();
-    for (const sdfg_metadata *item = stmt->metadata; item; item = item->next)
-        json_object_set_new(metadata, item->key, json_string(sdfg_annotation(stmt, item->key)));
+    write_metadata(metadata, stmt->metadata);
     SDFG_EACH_CHILD (child, stmt)
         json_array_append_new(children, write_stmt(uses, child));
     return json_pack("{si ss si si so* so* so* so* ss* so* ss* so* so*}", "id", stmt->id, "kind",

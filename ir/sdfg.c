@@ -216,6 +216,13 @@ const char *sdfg_annotation(const sdfg_stmt *stmt, const char *key)
     return NULL;
 }
 
+void sdfg_inherit_metadata(sdfg *g, sdfg_stmt *stmt, const sdfg_stmt *from)
+{
+    for (const sdfg_metadata *item = from->metadata; item; item = item->next)
+        if (!sdfg_annotation(stmt, item->key))
+            sdfg_annotate(g, stmt, item->key, item->value);
+}
+
 sdfg_stmt *sdfg_detach(sdfg_stmt *stmt)
 {
     if (stmt->parent) {

@@ -153,6 +153,8 @@ sdfg_stmt *sdfg_copy(sdfg *g, const sdfg_stmt *stmt);
 void sdfg_annotate(sdfg *g, sdfg_stmt *stmt, const char *key, const char *value);
 const char *sdfg_annotation(const sdfg_stmt *stmt, const char *key);
 
+void sdfg_inherit_metadata(sdfg *g, sdfg_stmt *stmt, const sdfg_stmt *from);
+
 /* Edits. Each takes `stmt` from where it was, and returns it. */
 sdfg_stmt *sdfg_detach(sdfg_stmt *stmt);
 sdfg_stmt *sdfg_append(sdfg_stmt *parent, sdfg_stmt *stmt);

@@ -2,6 +2,7 @@
 #ifndef SDFG_PLUGIN_GCC_H
 #define SDFG_PLUGIN_GCC_H
 
+#define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
 #define INCLUDE_STRING

@@ -47,7 +47,7 @@ sdfg_var *lifter::address_of_object(tree object)
               ? r.nest || (AGGREGATE_TYPE_P(TREE_TYPE(object)) && !DECL_BY_REFERENCE(object))
               : TREE_CODE(object) == STRING_CST) ||
         !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(object)))) {
-        refuse(sdfg_format(g->arena, "the address of '%s' cannot be handed on", name_of(object)));
+        refuse(sdfg_format(g->arena, "it needs the address of '%s'", name_of(object)));
         return var = sdfg_new_var(g, "t", sdfg_one(SDFG_PTR), SDFG_INPUT);
     }
     var = add_input(build1(ADDR_EXPR, ptr_type_node, object), name_of(object), SDFG_PTR);

@@ -3,7 +3,9 @@
 
 const sdfg_node *lifter::refuse(const char *reason)
 {
-    refusal = refusal ? refusal : reason;
+    if (!refusal)
+        refusal =
+            statements ? sdfg_format(g->arena, "%s on line %d", reason, g->here.line) : reason;
     return sdfg_number(g, sdfg_one(SDFG_I32), 0);
 }
 
@@ -41,23 +43,11 @@ sdfg_scalar lifter::scalar_of(tree type)
     if (scalar != SDFG_VOID)
         return scalar == SDFG_U8 && TYPE_PRECISION(type) == 1 ? SDFG_BOOL : scalar;
     char *spelling = print_generic_expr_to_str(TYPE_MAIN_VARIANT(type));
-    refuse(sdfg_format(g->arena, "it has a value of type '%s'", spelling));
+    refuse(INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) < 64
+               ? "it accesses a bit-field"
+               : sdfg_format(g->arena, "it has a value of type '%s'", spelling));
     free(spelling);
     return SDFG_I32;
-}
-
-const char *name_of(tree t, int depth)
-{
-    gassign *definition = nullptr;
-    if (TREE_CODE(t) == SSA_NAME && SSA_NAME_IDENTIFIER(t))
-        return IDENTIFIER_POINTER(SSA_NAME_IDENTIFIER(t));
-    if (TREE_CODE(t) == SSA_NAME)
-        definition = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(t));
-    if (definition && depth > 0)
-        return name_of(gimple_assign_rhs1(definition), depth - 1);
-    if (REFERENCE_CLASS_P(t) || TREE_CODE(t) == ADDR_EXPR)
-        return name_of(TREE_OPERAND(t, TREE_CODE(t) == COMPONENT_REF), depth);
-    return DECL_P(t) && DECL_NAME(t) ? IDENTIFIER_POINTER(DECL_NAME(t)) : "t";
 }
 
 /* The SSA name that an operand is, or is one part of; or null. */
@@ -135,7 +125,8 @@ sdfg_memlet lifter::memlet(tree reference)
     int bytes = sdfg_size(scalar), alignment = get_object_alignment(reference) / BITS_PER_UNIT;
     if (reversed || maybe_ne(size, bytes * BITS_PER_UNIT) ||
         !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(type)))
-        refuse("it accesses a bit-field, or memory with a layout of its own");
+        refuse(sdfg_format(g->arena, "it accesses '%s', which has a layout of its own,",
+                           name_of(reference)));
     tree pointer = TREE_CODE(reference) == MEM_REF ? TREE_OPERAND(reference, 0) : NULL_TREE;
     may_access_errno |= scalar == SDFG_I32 && pointer && TREE_CODE(pointer) == SSA_NAME &&
                         !is_inside(gimple_bb(SSA_NAME_DEF_STMT(pointer)));

@@ -118,14 +118,24 @@ struct flow_lifter : lifter {
         g->here = {where.line, where.column, LOCATION_LOCUS(place)};
     }
 
+    static const char *volatile_name(gimple *stmt)
+    {
+        for (unsigned i = 0; i < gimple_num_ops(stmt); i++)
+            if (gimple_op(stmt, i) && TREE_THIS_VOLATILE(gimple_op(stmt, i)))
+                return name_of(gimple_op(stmt, i));
+        return "memory";
+    }
+
     void lift_statement(gimple *stmt)
     {
         edge yes, no;
         locate(gimple_location(stmt));
         if (++statements > max_statements)
-            refuse("it is too large");
+            refuse("it passes the limit of 3,000 statements");
         else if (gimple_has_volatile_ops(stmt))
-            refuse("it accesses volatile memory");
+            refuse(is_a<gasm *>(stmt) ? "it has inline assembly"
+                                      : sdfg_format(g->arena, "it accesses the volatile '%s'",
+                                                    volatile_name(stmt)));
         else if (stmt_could_throw_p(cfun, stmt))
             refuse("it may throw");
         else if (gassign *assignment = dyn_cast<gassign *>(stmt))
@@ -137,7 +147,7 @@ struct flow_lifter : lifter {
         else if (greturn *end = dyn_cast<greturn *>(stmt))
             lift_return(end);
         else if (!is_a<gcond *>(stmt))
-            refuse("it has inline assembly, or a computed jump");
+            refuse(is_a<gasm *>(stmt) ? "it has inline assembly" : "it has a computed jump");
         if (refusal || !is_a<gcond *>(stmt))
             return;
         extract_true_false_edges_from_block(gimple_bb(stmt), &yes, &no);
@@ -221,14 +231,14 @@ struct flow_lifter : lifter {
     void run()
     {
         if ((r.nest ? (int)r.nest->num_nodes : n_basic_blocks_for_fn(cfun)) > max_blocks) {
-            refuse("it is too large");
+            refuse("it has more than 600 basic blocks");
             return;
         }
         std::vector<basic_block> all = blocks();
         for (basic_block bb : all) {
             labels.emplace(bb, labels.size() + 1);
             if (bb_loop_depth(bb) - (r.nest ? (int)loop_depth(r.nest) : 1) >= max_depth)
-                refuse("it is too deep");
+                refuse("it has more than 12 levels of loops");
             if (r.nest)
                 find_boundary(bb);
         }
@@ -264,7 +274,9 @@ const char *lift(region &r)
     r.statements = lifting.statements;
     r.may_access_errno = lifting.may_access_errno;
     SDFG_EACH_NESTED (stmt, r.g->body)
-        if (r.may_access_errno && sdfg_sets_errno(r.g, stmt->value))
-            lifting.refuse("it sets errno, and may access it too");
+        if (r.may_access_errno && sdfg_sets_errno(r.g, stmt->value)) {
+            r.g->here = stmt->source;
+            lifting.refuse("it has an 'int *' that may point to errno, which it sets");
+        }
     return lifting.refusal ? lifting.refusal : r.g->failure;
 }

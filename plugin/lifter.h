@@ -70,7 +70,7 @@ private:
 };
 
 /* The user's word for a value, or for what it was loaded or computed from. */
-const char *name_of(tree t, int depth = 4);
+const char *name_of(tree t);
 
 /* VOID if the graph has no such type. */
 sdfg_scalar scalar_in_memory(tree type);

@@ -17,6 +17,15 @@ COMPARE_FLAGS = --build . --cc '$(CC)' $(CHECKFLAGS)
 check-generated: all $(check_PROGRAMS)
 	$(PYTHON) -B $(srcdir)/testsuite/generator/check_generated.py $(COMPARE_FLAGS)
 
+.PHONY: check-torture check-csmith
+check-torture: all
+	$(srcdir)/build-support/install-packages gcc-$$($(CC) -dumpversion | cut -d. -f1)-source
+	$(PYTHON) -B $(srcdir)/testsuite/generator/check_corpus.py gcc $(COMPARE_FLAGS)
+
+check-csmith: all
+	$(srcdir)/build-support/install-packages csmith libcsmith-dev
+	$(PYTHON) -B $(srcdir)/testsuite/generator/check_corpus.py csmith $(COMPARE_FLAGS)
+
 .PHONY: clean-testsuite
 clean-local: clean-testsuite
 clean-testsuite:

@@ -255,9 +255,10 @@ static const char *within_array(const question *q, const group *a, const group *
         for (int j = symmetric ? i : 0; j < b->accesses.count; j++) {
             const sdfg_access *x = &a->accesses.items[i], *y = &b->accesses.items[j];
             if ((x->writes || y->writes) && !apart_in_one_array(q, x, y))
-                return sdfg_format(q->scope.g->arena,
-                                   "one iteration may depend on another through '%s'",
-                                   a->base->name);
+                return sdfg_format(
+                    q->scope.g->arena,
+                    "one iteration may depend on another through '%s', stored on line %d",
+                    a->base->name, (x->writes ? x : y)->stmt->source.line);
         }
     return NULL;
 }

@@ -83,6 +83,22 @@ static bool is_row_length(const sym_list *strides, int i)
                                          strides->items[i + 1]->terms->coefficient;
 }
 
+/* An index that is always negative counts back from the next row, as in a[i*n + n - 1]. */
+static void borrow_rows(sdfg *g, sdfg_pair *pair, int side)
+{
+    for (int d = pair->count - 1; d > 0; d--) {
+        const sdfg_sym **index = &pair->dimensions[d].index[side],
+                       **row = &pair->dimensions[d - 1].index[side];
+        const sdfg_sym *rest, *length = sdfg_quotient(g, pair->dimensions[d - 1].stride,
+                                                      pair->dimensions[d].stride, &rest);
+        int64_t unit = length && length->count && length->terms->degree ? sdfg_content(*row) : 0;
+        const sdfg_sym *further = sdfg_add(g, *index, sdfg_times(g, length, unit)),
+                       *earlier = sdfg_plus(g, *row, -unit);
+        if ((*index)->range.high < 0 && sdfg_equals(rest, 0) && further && earlier)
+            *index = further, *row = earlier;
+    }
+}
+
 bool sdfg_recover_dimensions(const sdfg_scope *region, const sdfg_access *a, const sdfg_access *b,
                              bool constant_strides, sdfg_pair *pair)
 {
@@ -109,6 +125,8 @@ bool sdfg_recover_dimensions(const sdfg_scope *region, const sdfg_access *a, con
         pair->dimensions[pair->count].stride = stride;
         pair->count += last || index[0] != index[1] || sdfg_varies(region, index[0]);
     }
+    borrow_rows(g, pair, 0);
+    borrow_rows(g, pair, 1);
     return true;
 }
 

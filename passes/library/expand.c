@@ -31,13 +31,6 @@ static const char *undeclared_use(const sdfg_expander *expander, const sdfg_expa
     return NULL;
 }
 
-static void inherit_metadata(sdfg *g, sdfg_stmt *stmt, const sdfg_metadata *item)
-{
-    for (; item; item = item->next)
-        if (!sdfg_annotation(stmt, item->key))
-            sdfg_annotate(g, stmt, item->key, item->value);
-}
-
 const char *sdfg_expand(sdfg *g, sdfg_stmt *block, const sdfg_expander *const *ranked,
                         const sdfg_target *target, int64_t *scratch_bytes)
 {
@@ -54,7 +47,7 @@ const char *sdfg_expand(sdfg *g, sdfg_stmt *block, const sdfg_expander *const *r
             continue;
         }
         SDFG_EACH_NESTED (stmt, expansion.replacement)
-            inherit_metadata(g, stmt, block->metadata);
+            sdfg_inherit_metadata(g, stmt, block);
         sdfg_replace_with_children(block, expansion.replacement);
         if (expansion.scratch_bytes > *scratch_bytes)
             *scratch_bytes = expansion.scratch_bytes;

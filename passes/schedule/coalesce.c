@@ -21,6 +21,8 @@ static bool tells_apart(const pair *p, const sdfg_sym *sym)
 static bool node_tells_apart(void *context, const sdfg_node *node)
 {
     const pair *p = context;
+    if (node->kind == SDFG_LIBRARY && !node->arity)
+        return sdfg_node_reads(node, p->outer->var) || sdfg_node_reads(node, p->inner->var);
     return node->var == p->outer->var || node->var == p->inner->var || tells_apart(p, node->sym) ||
            tells_apart(p, node->memlet.offset);
 }
@@ -47,6 +49,7 @@ bool sdfg_coalesce(sdfg *g, sdfg_stmt *outer)
     sdfg_bind_sym(&r, inner->var, sdfg_add(g, sdfg_symbol(g, counter), inner->begin));
     SDFG_EACH_CHILD (stmt, inner)
         sdfg_append(outer, sdfg_rewrite(&r, stmt));
+    sdfg_inherit_metadata(g, outer, inner);
     sdfg_detach(inner);
     outer->var = counter;
     outer->begin = begin;

@@ -246,8 +246,9 @@ static void split(sdfg *g, sdfg_stmt *map)
 static void split_within(sdfg *g, sdfg_stmt *parent)
 {
     SDFG_EACH_CHILD (stmt, parent) {
-        if (stmt->kind == SDFG_MAP && !sdfg_has_node(stmt, SDFG_LIBRARY) &&
-            !sdfg_has_stmt(stmt, SDFG_WHILE))
+        /* The tasks of a wavefront or a pipeline have to stay together. */
+        if (stmt->kind == SDFG_MAP && !sdfg_annotation(parent, SDFG_KEY_GAIN) &&
+            !sdfg_has_node(stmt, SDFG_LIBRARY) && !sdfg_has_stmt(stmt, SDFG_WHILE))
             split(g, stmt);
         if (!sdfg_annotation(stmt->parent, SDFG_KEY_BORDER))
             split_within(g, stmt);

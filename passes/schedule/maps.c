@@ -5,12 +5,58 @@
 #include "passes/analysis/scalars.h"
 #include "passes/schedule/schedule.h"
 
+typedef struct {
+    const sdfg_stmt *loop;
+    const char *name;
+    int steps;
+} origin;
+
+static bool names_load(void *context, const sdfg_node *node)
+{
+    ((origin *)context)->name =
+        node->kind == SDFG_LOAD ? node->memlet.base->name : ((origin *)context)->name;
+    return node->kind == SDFG_LOAD;
+}
+
+/* Names the array that a container comes from, or else any container that the loop changes. */
+static bool finds_array(void *context, sdfg_var *var)
+{
+    enum { MAX_STEPS = 16 };
+    origin *o = context;
+    SDFG_EACH_NESTED (stmt, o->loop)
+        if (stmt->var == var && stmt->value && o->steps++ < MAX_STEPS) {
+            o->name = o->name ? o->name : var->name;
+            return sdfg_node_any(stmt->value, names_load, o) ||
+                   sdfg_node_reads_any(stmt->value, finds_array, o);
+        }
+    return false;
+}
+
+static const char *why_uncounted(sdfg *g, const sdfg_stmt *loop)
+{
+    origin o = {.loop = loop};
+    int line = loop->source.line;
+    SDFG_EACH_NESTED (stmt, loop) {
+        if (stmt->kind != SDFG_BREAK || sdfg_enclosing_loop(stmt) != loop || stmt->parent == loop)
+            continue;
+        const sdfg_stmt *branch = stmt->parent->parent;
+        line = branch->source.line;
+        if (sdfg_node_any(branch->value, names_load, &o) ||
+            sdfg_node_reads_any(branch->value, finds_array, &o))
+            break;
+    }
+    return o.name ? sdfg_format(g->arena, "when it ends depends on '%s', tested on line %d", o.name,
+                                line)
+                  : sdfg_format(g->arena, "the test on line %d gives it no number of iterations",
+                                line);
+}
+
 static const char *obstacle_to_map(sdfg_dependences *deps, const sdfg_census *census,
                                    const sdfg_stmt *loop)
 {
     sdfg *g = deps->region.g;
     if (loop->kind == SDFG_WHILE)
-        return "the number of iterations is not known when the loop starts";
+        return why_uncounted(g, loop);
     const sdfg_var *carried = sdfg_carried(g, census, loop);
     if (carried)
         return sdfg_format(g->arena, "'%s' carries a value from one iteration to the next",
@@ -55,7 +101,7 @@ static bool is_inside_map(const sdfg_stmt *stmt)
     return stmt != NULL;
 }
 
-bool sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root)
+const char *sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root)
 {
     sdfg *g = deps->region.g;
     sdfg_census census = sdfg_take_census(g, g->body);
@@ -68,18 +114,21 @@ bool sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root)
             sdfg_annotate(g, loop, SDFG_KEY_OBSTACLE, obstacle);
         if (!obstacle || reduces(g, &census, loop))
             loop->kind = obstacle ? SDFG_REDUCE : SDFG_MAP;
-        if (deps->needs_inner_guard && sdfg_enclosing_loop(loop) && !is_inside_map(loop))
-            return true;
+        if (deps->needs_inner_guard && sdfg_enclosing_loop(loop) && !is_inside_map(loop) &&
+            obstacle)
+            return obstacle;
     }
-    return false;
+    return NULL;
 }
 
 const char *sdfg_find_maps(sdfg *g)
 {
     sdfg_dependences deps = sdfg_open_dependences(g);
-    bool descend = sdfg_mark_maps(&deps, g->body);
+    const char *unguarded = sdfg_mark_maps(&deps, g->body);
     sdfg_close_dependences(&deps);
-    return descend ? "its inner loops need guards of their own" : NULL;
+    return unguarded
+               ? sdfg_format(g->arena, "its inner loops need guards of their own: %s", unguarded)
+               : NULL;
 }
 
 static void offer_loops(sdfg_dependences *deps, sdfg_stmt *parent,

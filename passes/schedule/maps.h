@@ -4,8 +4,9 @@
 
 #include "passes/analysis/dependence.h"
 
-/* Returns whether a loop lacks only a guard that a region of its own could have. */
-bool sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root);
+/* Returns NULL, or the obstacle of a loop that lacks only a guard that a region of its own could
+ * have. */
+const char *sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root);
 
 /* A pass. Offers `transform` each For that is in no Map, outermost first, and goes on inside those
  * that it declines by returning false. The guards that it added then are taken back. */

@@ -150,8 +150,7 @@ static void skim(sdfg *g, sdfg_stmt *loop)
                   "where the best changes");
     sdfg_annotate(g, blocks, SDFG_KEY_GAIN, "skimmed");
     sdfg_annotate(g, blocks, SDFG_KEY_BLOCKS, "of one loop");
-    if (sdfg_annotation(loop, SDFG_KEY_RARE))
-        sdfg_annotate(g, blocks, SDFG_KEY_RARE, sdfg_annotation(loop, SDFG_KEY_RARE));
+    sdfg_inherit_metadata(g, blocks, loop);
 }
 
 /* Inside a Map, lanes across its iterations do better. */

@@ -20,7 +20,7 @@ KERNEL static void backward(int batch, int outs, int ins, int relu, float *grad,
 
 KERNEL static void feedback(int n, float *a, float *s, float *q)
 {
-    for (int i = 0; i < n; i++) /* { dg-missed "depend on another" } */
+    for (int i = 0; i < n; i++) /* { dg-optimized "wavefront" } */
         for (int j = 0; j < n; j++) {
             s[j] += q[i] * a[i * n + j];
             q[i] += s[j] * 0.001f;

@@ -24,7 +24,7 @@ KERNEL static void smooth(const struct filter *f, int with_extra)
 }
 
 /* The output follows the input at once; and in the last call, `extra` is on a page that is gone. */
-/* { dg-profile "padding.c:14: 2 calls, avx[0-9]+ x2 threads, " } */
+/* { dg-profile "padding.c:14: 2 calls, avx[0-9]+ x[12] threads?, " } */
 PLAIN int main(void)
 {
     enum { N = 100000, PAGE = 4096 };

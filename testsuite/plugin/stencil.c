@@ -19,8 +19,8 @@ KERNEL static double *diffuse(int steps, int rows, int columns, double *u, doubl
 
 KERNEL static void relax(int rows, int columns, double *u)
 {
-    for (int j = 1; j < rows - 1; j++)        /* { dg-missed "depend on another through 'u'" } */
-        for (int i = 1; i < columns - 1; i++) /* { dg-missed "depend on another through 'u'" } */
+    for (int j = 1; j < rows - 1; j++) /* { dg-optimized "wavefront" } */
+        for (int i = 1; i < columns - 1; i++)
             u[j * columns + i] = 0.5 * (u[j * columns + i - 1] + u[(j - 1) * columns + i]);
 }
 

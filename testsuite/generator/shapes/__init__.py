@@ -2,7 +2,7 @@
 from typing import Callable, NamedTuple
 
 from kernel import Kernel
-from shapes import calls, irregular, maps, products, reductions, stencils
+from shapes import calls, irregular, maps, partial, products, reductions, stencils
 
 
 class Shape(NamedTuple):
@@ -24,7 +24,7 @@ SHAPES = {write.__name__.replace("_", "-"): Shape(write, weight) for write, weig
     (reductions.extremum, 3),
     (reductions.scratch_rows, 3),
     (reductions.live_out_scalars, 3),
-    (products.matrix_product, 12),
+    (products.matrix_product, 8),
     (products.matrix_vector, 2),
     (products.convolution, 3),
     (products.triangular, 3),
@@ -36,6 +36,14 @@ SHAPES = {write.__name__.replace("_", "-"): Shape(write, weight) for write, weig
     (irregular.gather_scatter, 3),
     (irregular.wrapping_subscripts, 1),
     (irregular.early_exit, 3),
+    (partial.recurrence, 5),
+    (partial.pivot, 2),
+    (partial.ordered_tail, 4),
+    (partial.search, 2),
+    (partial.histogram, 2),
+    (partial.scratch_spans, 4),
+    (partial.window, 4),
+    (partial.checked_gather, 1),
     (calls.libm, 3),
     (calls.softmax, 1),
     (calls.helpers, 3),

@@ -8,7 +8,7 @@ from loops import loop, nest
 from values import Type, Value, binary, literal, select, update, value
 
 
-def _blend(k: Kernel, type_: Type, points: Sequence[Value]) -> Value:
+def blend(k: Kernel, type_: Type, points: Sequence[Value]) -> Value:
     """A mean, which stays finite however often it is applied, or else any expression."""
     if not type_.real or k.chance(0.25):
         return k.expression(type_, *points)
@@ -30,7 +30,7 @@ def _sweep(k: Kernel, target: Tensor, source: Tensor, extents: Sequence[Index],
         cell = target(*at)
         if k.chance(0.1):
             k.emit(f"if (({at[0] + at[-1]}) % 2 == 1)")
-        k.emit(f"{cell} = {_blend(k, cell.type, points)};")
+        k.emit(f"{cell} = {blend(k, cell.type, points)};")
 
 
 def stencil(k: Kernel) -> None:
@@ -124,4 +124,4 @@ def wavefront(k: Kernel) -> None:
         earlier = [table(i - 1, j), table(i, j - 1), table(i - 1, j - 1), table(i - 1, j + 1)]
         points = k.rng.sample(earlier, k.rng.randint(1, 3))
         cost = select(f"{x(i)} < {y(j)}", literal(1), literal(0))
-        k.emit(f"{table(i, j)} = {_blend(k, type_, [*points, cost])};")
+        k.emit(f"{table(i, j)} = {blend(k, type_, [*points, cost])};")
