@@ -7,7 +7,11 @@
 #include <string.h>
 
 /* Holds a small region whole, yet is cheap to clear for a nest that is refused at once. */
+#ifndef __SANITIZE_ADDRESS__
 enum { CHUNK_BYTES = 32 * 1024 };
+#else
+enum { CHUNK_BYTES = 1 }; /* so that the sanitizer sees where each allocation ends */
+#endif
 
 struct sdfg_chunk {
     struct sdfg_chunk *older;

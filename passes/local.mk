@@ -19,6 +19,8 @@ libsdfg_core_a_SOURCES += \
 	passes/analysis/overlap.h \
 	passes/analysis/polyhedra.c \
 	passes/analysis/polyhedra.h \
+	passes/analysis/ranges.c \
+	passes/analysis/ranges.h \
 	passes/analysis/reach.c \
 	passes/analysis/reach.h \
 	passes/analysis/row-guard.c \

@@ -3,7 +3,8 @@
 include testsuite/core/local.mk
 include testsuite/cuda-driver/local.mk
 
-UNIT_TESTS += testsuite/scripts/builds.sh testsuite/scripts/dumps.sh testsuite/scripts/runtime.sh
+UNIT_TESTS += testsuite/scripts/builds.sh testsuite/scripts/dumps.sh testsuite/scripts/graphs.sh \
+	testsuite/scripts/runtime.sh testsuite/scripts/threads.sh
 
 # The optimisation levels at which the hazards and workloads are built.
 TEST_LEVELS = -O2
@@ -31,5 +32,6 @@ clean-local: clean-testsuite
 clean-testsuite:
 	rm -rf test-output
 
-EXTRA_DIST += testsuite/config testsuite/generator testsuite/gpu testsuite/hazards testsuite/lib \
+EXTRA_DIST += testsuite/config testsuite/generator testsuite/gpu testsuite/graphs \
+	testsuite/hazards testsuite/lib \
 	testsuite/plugin testsuite/scripts testsuite/sdfg.dg

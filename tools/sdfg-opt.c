@@ -2,7 +2,7 @@
 #include "ir/json.h"
 #include "ir/print.h"
 #include "ir/validate.h"
-#include "passes/pipeline.h"
+#include "offload/offload.h"
 #include "tools/dot.h"
 #include "tools/interpreter/data.h"
 #include "tools/interpreter/execute.h"
@@ -20,6 +20,7 @@ static void usage(FILE *out)
           "Validates the region in FILE, runs passes on it, and prints it as text.\n"
           "  --pass=NAME       run this pass; may be repeated\n"
           "  --through=NAME    run all passes up to this one\n"
+          "  --compile         or all of them, and make every version as the forced plugin does\n"
           "  --json            print JSON instead\n"
           "  --dot             print a drawing for Graphviz instead\n"
           "  --run             execute it instead, and print its outputs and arrays\n"
@@ -64,6 +65,14 @@ static void run(const sdfg_pass *pass, sdfg *g)
         errx(EXIT_FAILURE, "%s: %s", pass->name, refusal);
 }
 
+static void compile(sdfg *g)
+{
+    sdfg_options options = {.force = true, .isas = {true, true, true}, .offload = sdfg_offload};
+    const char *refusal = sdfg_compile(g, &options, &(sdfg_plan){0});
+    if (refusal || (refusal = sdfg_validate(g)))
+        errx(EXIT_FAILURE, "left alone: %s", refusal);
+}
+
 static const sdfg_stmt *find_part(const sdfg *g, const char *name)
 {
     SDFG_EACH (part, g->parts)
@@ -94,20 +103,18 @@ typedef struct {
     SDFG_LIST(const sdfg_pass *) passes;
     texts settings;
     const char *part;
+    bool compiles;
     int action; /* the letter of its option, or 0 to print text */
 } request;
 
 static void read_options(int argc, char **argv, request *asked)
 {
-    static const struct option options[] = {{"pass", required_argument, NULL, 'p'},
-                                            {"through", required_argument, NULL, 't'},
-                                            {"set", required_argument, NULL, 's'},
-                                            {"part", required_argument, NULL, 'v'},
-                                            {"json", no_argument, NULL, 'j'},
-                                            {"dot", no_argument, NULL, 'd'},
-                                            {"run", no_argument, NULL, 'r'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"pass", required_argument, NULL, 'p'}, {"through", required_argument, NULL, 't'},
+        {"set", required_argument, NULL, 's'},  {"part", required_argument, NULL, 'v'},
+        {"json", no_argument, NULL, 'j'},       {"dot", no_argument, NULL, 'd'},
+        {"compile", no_argument, NULL, 'c'},    {"run", no_argument, NULL, 'r'},
+        {"help", no_argument, NULL, 'h'},       {0}};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'p' || option == 't') {
             const sdfg_pass *last = find_pass(optarg);
@@ -115,6 +122,8 @@ static void read_options(int argc, char **argv, request *asked)
                 SDFG_PUSH(&asked->arena, asked->passes, pass);
         } else if (option == 's') {
             SDFG_PUSH(&asked->arena, asked->settings, optarg);
+        } else if (option == 'c') {
+            asked->compiles = true;
         } else if (option == 'v') {
             asked->part = optarg;
         } else if (option == 'h' || option == '?' || asked->action) {
@@ -124,7 +133,8 @@ static void read_options(int argc, char **argv, request *asked)
             asked->action = option;
         }
     }
-    if (optind != argc - 1 || (asked->settings.count && asked->action != 'r') ||
+    if (optind != argc - 1 || (asked->compiles && asked->passes.count) ||
+        (asked->settings.count && asked->action != 'r') ||
         (asked->part && asked->action != 'r' && asked->action != 'd')) {
         usage(stderr);
         exit(EXIT_USAGE);
@@ -138,6 +148,8 @@ int main(int argc, char **argv)
     sdfg *g = read_file(argv[optind]);
     SDFG_EACH (pass, asked.passes)
         run(*pass, g);
+    if (asked.compiles)
+        compile(g);
     if (asked.action == 'r')
         execute(g, find_part(g, asked.part), asked.settings);
     else if (asked.action == 'd')

@@ -103,7 +103,7 @@ bool sdfg_loads_in_order(sdfg *g, const sdfg_stmt *loop)
     SDFG_EACH (access, all) {
         const sdfg_memlet *memlet = access->memlet;
         const sdfg_sym *slope = sdfg_slope(g, memlet->offset, loop->var);
-        if (!sdfg_equals(slope, sdfg_memlet_bytes(memlet)) ||
+        if (!(sdfg_equals(slope, sdfg_memlet_bytes(memlet)) || sdfg_equals(slope, 0)) ||
             sdfg_in(&scope.varying, memlet->base) ||
             sdfg_varies(&scope, sdfg_replace(g, memlet->offset, loop->var, slope)))
             return false;

@@ -38,7 +38,7 @@ const sdfg_sym *sdfg_spans_apart(sdfg *g, sdfg_var *base_a, sdfg_span a, sdfg_va
 /* Whether C's aliasing rules keep a load from seeing what a store wrote. */
 bool sdfg_types_differ(const sdfg_memlet *load, const sdfg_memlet *store);
 
-/* Whether each iteration of the loop moves every access on by one element. */
+/* Whether each iteration of the loop moves every access on by one element, or not at all. */
 bool sdfg_loads_in_order(sdfg *g, const sdfg_stmt *loop);
 
 #endif

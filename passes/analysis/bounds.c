@@ -5,12 +5,14 @@
  */
 #include "passes/analysis/bounds.h"
 
+#include "passes/analysis/ranges.h"
+
 enum {
     /* A container with more values than this gives a bound too loose for any guard to pass. */
     MAX_USEFUL_RANGE = 1 << 16,
     /* Eliminations for one bound. Minima and maxima branch, so this limits the time. */
     MAX_STEPS = 400,
-    MAX_DEPTH = 2,
+
     /* A guard combines about four bounds. */
     MAX_TIGHT_WEIGHT = SDFG_MAX_WEIGHT / 5
 };
@@ -20,12 +22,19 @@ typedef struct {
     const sdfg_stmt *at;
     const sdfg_sym *path; /* NULL to ignore the branches around `at` */
     int steps;
-    int depth; /* of containers whose assignments are being looked at */
+
 } search;
 
 sdfg_scope sdfg_scope_of(sdfg *g, const sdfg_stmt *root)
 {
-    return (sdfg_scope){g, root, sdfg_written(g, root), false};
+    return (sdfg_scope){g, root, .varying = sdfg_written(g, root)};
+}
+
+sdfg_scope sdfg_holding(const sdfg_scope *scope, const sdfg_var *var)
+{
+    sdfg_scope held = {scope->g, scope->root, .varying = sdfg_copy_set(&scope->varying)};
+    sdfg_exclude(&held.varying, var);
+    return held;
 }
 
 bool sdfg_varies(const sdfg_scope *scope, const sdfg_sym *sym)
@@ -40,15 +49,14 @@ bool sdfg_node_varies(const sdfg_scope *scope, const sdfg_node *node)
 
 static const sdfg_sym *bound(search *s, const sdfg_sym *sym, bool upper);
 
-static const sdfg_sym *outermost(sdfg *g, bool upper, const sdfg_sym *a, const sdfg_sym *b)
+const sdfg_sym *sdfg_looser(sdfg *g, bool upper, const sdfg_sym *a, const sdfg_sym *b)
 {
     return upper ? sdfg_max(g, a, b) : sdfg_min(g, a, b);
 }
 
-/* The tighter of two bounds, either of which may be unknown. */
-static const sdfg_sym *tighter(sdfg *g, bool upper, const sdfg_sym *a, const sdfg_sym *b)
+const sdfg_sym *sdfg_tighter(sdfg *g, bool upper, const sdfg_sym *a, const sdfg_sym *b)
 {
-    return a && b ? outermost(g, !upper, a, b) : a ? a : b;
+    return a && b ? sdfg_looser(g, !upper, a, b) : a ? a : b;
 }
 
 /* How many loops lie between `at` and the loop of `counter`, which goes to *loop; or -1. */
@@ -78,7 +86,7 @@ static const sdfg_atom *next_to_eliminate(const search *s, const sdfg_sym *sym)
     return best;
 }
 
-static const sdfg_sym *bound_from_range(sdfg *g, sdfg_range range, bool upper)
+const sdfg_sym *sdfg_end_of_range(sdfg *g, sdfg_range range, bool upper)
 {
     sdfg_wide end = upper ? range.high : range.low;
     return end >= -MAX_USEFUL_RANGE && end <= MAX_USEFUL_RANGE ? sdfg_int(g, (int64_t)end) : NULL;
@@ -90,20 +98,20 @@ static const sdfg_sym *bound_of_division(search *s, const sdfg_atom *atom, bool 
     const sdfg_sym *a = atom->args[0], *b = atom->args[1], *zero = sdfg_int(g, 0);
     if (atom->kind == SDFG_ATOM_MOD) {
         const sdfg_sym *limit = sdfg_max(g, sdfg_plus(g, bound(s, sdfg_abs(g, b), true), -1), zero);
-        return tighter(g, upper, sdfg_times(g, limit, upper ? 1 : -1),
-                       outermost(g, upper, bound(s, a, upper), zero));
+        return sdfg_tighter(g, upper, sdfg_times(g, limit, upper ? 1 : -1),
+                            sdfg_looser(g, upper, bound(s, a, upper), zero));
     }
     if (atom->kind == SDFG_ATOM_DIV && b->range.low < 0) {
         sdfg_atom low = *atom, high = *atom;
         low.args[0] = bound(s, a, false);
         high.args[0] = bound(s, a, true);
         if (!sdfg_varies(s->scope, b))
-            return outermost(g, upper, sdfg_apply(g, &low), sdfg_apply(g, &high));
+            return sdfg_looser(g, upper, sdfg_apply(g, &low), sdfg_apply(g, &high));
         return sdfg_times(g, bound(s, sdfg_abs(g, a), true), upper ? 1 : -1);
     }
     sdfg_atom shape = *atom;
     shape.args[0] = bound(s, a, upper);
-    return sdfg_varies(s->scope, b) ? outermost(g, upper, shape.args[0], zero)
+    return sdfg_varies(s->scope, b) ? sdfg_looser(g, upper, shape.args[0], zero)
                                     : sdfg_apply(g, &shape);
 }
 
@@ -136,85 +144,7 @@ static const sdfg_sym *narrowed(const search *s, const sdfg_stmt *loop, const sd
         sdfg_times(g, sdfg_replace(g, test->args[0], loop->var, sdfg_int(g, 0)), upper ? 1 : -1);
     return sdfg_sym_any(limit, is_inside_loop, &(counter_place){s, loop})
                ? end
-               : tighter(g, upper, end, limit);
-}
-
-/* The values that a container is given, through any number of copies and selections. */
-typedef struct {
-    search *s;
-    sdfg_scope whole;
-    sdfg_set seen;
-    bool upper, unknown;
-    const sdfg_sym *end;
-} hull;
-
-static const sdfg_sym *scanned_end(const sdfg_scope *scope, const sdfg_var *var, bool upper)
-{
-    SDFG_EACH (guard, scope->g->guards)
-        if (scope->scans && guard->ends[0] && guard->scanned == var)
-            return sdfg_symbol(scope->g, guard->ends[upper]);
-    return NULL;
-}
-
-static void widen(hull *h, const sdfg_sym *end)
-{
-    h->end = h->end ? outermost(h->whole.g, h->upper, h->end, end) : end;
-    h->unknown |= !h->end;
-}
-
-static void add_container(hull *h, const sdfg_var *var);
-
-static void add_value(hull *h, const sdfg_node *node, const sdfg_stmt *at)
-{
-    sdfg *g = h->whole.g;
-    bool selects = sdfg_is_op(node, SDFG_OP_BLEND) || sdfg_is_op(node, SDFG_OP_CHOOSE);
-    bool widens =
-        sdfg_is_op(node, SDFG_OP_CAST) && !sdfg_is_float(node->inputs[0]->type.scalar) &&
-        sdfg_within(sdfg_values(node->inputs[0]->type.scalar), sdfg_values(node->type.scalar));
-    if (node->var && sdfg_in(&h->whole.varying, node->var) && node->var->role != SDFG_COUNTER) {
-        add_container(h, node->var);
-    } else if (selects || widens) {
-        for (int i = selects; i < node->arity; i++)
-            add_value(h, node->inputs[i], at);
-    } else {
-        search inner = {&h->whole, at, NULL, h->s->steps, h->s->depth + 1};
-        const sdfg_sym *sym = sdfg_node_sym(g, node);
-        const sdfg_sym *end = sym ? bound(&inner, sym, h->upper)
-                                  : bound_from_range(g, sdfg_values(node->type.scalar), h->upper);
-        h->s->steps = inner.steps;
-        widen(h, end);
-    }
-}
-
-static void add_container(hull *h, const sdfg_var *var)
-{
-    if (sdfg_in(&h->seen, var))
-        return;
-    sdfg_include(&h->seen, var);
-    const sdfg_sym *scanned = scanned_end(&h->whole, var, h->upper);
-    if (scanned)
-        widen(h, scanned);
-    SDFG_EACH_NESTED (stmt, scanned ? NULL : h->whole.root)
-        if (stmt->var == var && !h->unknown)
-            add_value(h, stmt->value, stmt);
-}
-
-/* Of a container that depends on data, as the position of a minimum does. */
-static const sdfg_sym *end_of_container(search *s, sdfg_var *var, bool upper)
-{
-    sdfg *g = s->scope->g;
-    const sdfg_stmt *root = s->at;
-    if (scanned_end(s->scope, var, upper))
-        return scanned_end(s->scope, var, upper);
-    while (root->parent)
-        root = root->parent;
-    if (root != g->body || s->depth == MAX_DEPTH || var->role == SDFG_COUNTER ||
-        var->type.scalar == SDFG_PTR)
-        return NULL;
-    hull h = {s, sdfg_scope_of(g, root), sdfg_empty_set(g), .upper = upper};
-    h.whole.scans = s->scope->scans;
-    add_container(&h, var);
-    return h.unknown ? NULL : h.end;
+               : sdfg_tighter(g, upper, end, limit);
 }
 
 /* One end of the atom's values. That of a counter may mention outer counters. */
@@ -226,22 +156,21 @@ static const sdfg_sym *end_of_atom(search *s, const sdfg_atom *atom, bool upper)
     switch (atom->kind) {
     case SDFG_ATOM_SYMBOL:
         if (distance_to_loop(s, atom->var, &loop) < 0)
-            return tighter(g, upper, end_of_container(s, atom->var, upper),
-                           bound_from_range(g, atom->sym->range, upper));
+            return sdfg_end_of_container(s->scope, atom->var, s->at, upper);
         return narrowed(s, loop, s->path, upper ? sdfg_plus(g, loop->end, -1) : loop->begin, upper);
     case SDFG_ATOM_WIDE: return args[0];
     case SDFG_ATOM_MIN:
     case SDFG_ATOM_MAX:
-        return ((atom->kind == SDFG_ATOM_MAX) == upper ? outermost : tighter)(
+        return ((atom->kind == SDFG_ATOM_MAX) == upper ? sdfg_looser : sdfg_tighter)(
             g, upper, bound(s, args[0], upper), bound(s, args[1], upper));
     case SDFG_ATOM_SELECT:
-        return outermost(g, upper, bound(s, args[1], upper), bound(s, args[2], upper));
+        return sdfg_looser(g, upper, bound(s, args[1], upper), bound(s, args[2], upper));
     case SDFG_ATOM_DIV:
     case SDFG_ATOM_MOD:
     case SDFG_ATOM_FLOORDIV: return bound_of_division(s, atom, upper);
     default: break;
     }
-    return bound_from_range(g, atom->sym->range, upper);
+    return sdfg_end_of_range(g, atom->sym->range, upper);
 }
 
 /* factor * value + rest, where a zero factor needs no value. */
@@ -266,7 +195,7 @@ static const sdfg_sym *bound(search *s, const sdfg_sym *sym, bool upper)
         bool of_both = ((atom->kind == SDFG_ATOM_MAX) == rises) == upper;
         const sdfg_sym *a = bound(s, scaled(g, factor, atom->args[0], rest), upper);
         const sdfg_sym *b = bound(s, scaled(g, factor, atom->args[1], rest), upper);
-        return of_both ? outermost(g, upper, a, b) : tighter(g, upper, a, b);
+        return of_both ? sdfg_looser(g, upper, a, b) : sdfg_tighter(g, upper, a, b);
     }
     const sdfg_sym *with = falls ? zero : end_of_atom(s, atom, upper);
     const sdfg_sym *against = rises ? zero : end_of_atom(s, atom, !upper);
@@ -275,8 +204,8 @@ static const sdfg_sym *bound(search *s, const sdfg_sym *sym, bool upper)
                      scaled(g, sdfg_max(g, factor, zero), with,
                             scaled(g, sdfg_min(g, factor, zero), against, rest)),
                      upper);
-    return outermost(g, upper, bound(s, scaled(g, factor, with, rest), upper),
-                     bound(s, scaled(g, factor, against, rest), upper));
+    return sdfg_looser(g, upper, bound(s, scaled(g, factor, with, rest), upper),
+                       bound(s, scaled(g, factor, against, rest), upper));
 }
 
 /* Branches make a bound tighter, but may make it too large. */
@@ -286,10 +215,10 @@ static const sdfg_sym *find_bound(const sdfg_scope *scope, const sdfg_sym *sym, 
     const sdfg_sym *path =
         sdfg_varies(scope, sym) ? sdfg_path_condition(scope->g, scope->root, at) : NULL;
     const sdfg_sym *tight =
-        sdfg_varies(scope, path) ? bound(&(search){scope, at, path, 0, 0}, sym, upper) : NULL;
+        sdfg_varies(scope, path) ? bound(&(search){scope, at, path, 0}, sym, upper) : NULL;
     return tight && tight->weight <= MAX_TIGHT_WEIGHT
                ? tight
-               : bound(&(search){scope, at, NULL, 0, 0}, sym, upper);
+               : bound(&(search){scope, at, NULL, 0}, sym, upper);
 }
 
 const sdfg_sym *sdfg_lower_bound(const sdfg_scope *scope, const sdfg_sym *sym, const sdfg_stmt *at)

@@ -198,8 +198,7 @@ static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, m
 static const sdfg_sym *work_of_parts(const sdfg_scope *scope, const sdfg_stmt *parts, measure what)
 {
     sdfg *g = scope->g;
-    sdfg_scope one = {g, scope->root, sdfg_copy_set(&scope->varying), false};
-    sdfg_exclude(&one.varying, parts->var);
+    sdfg_scope one = sdfg_holding(scope, parts->var);
     const sdfg_sym *each = sdfg_int(g, 0), *work = each;
     SDFG_EACH_CHILD (child, parts)
         each = sdfg_add(g, each, work_of(&one, child, what));

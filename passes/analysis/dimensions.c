@@ -114,7 +114,9 @@ bool sdfg_recover_dimensions(const sdfg_scope *region, const sdfg_access *a, con
     for (int i = 0; i <= strides.count; i++) {
         bool last = i == strides.count;
         const sdfg_sym *stride = last ? sdfg_int(g, 1) : strides.items[i];
-        if (!last && !stride->terms->degree && !(constant_strides && is_row_length(&strides, i)))
+        if (!last && !stride->terms->degree &&
+            !(constant_strides && is_row_length(&strides, i) &&
+              stride->terms->coefficient > sdfg_memlet_bytes(a->memlet)))
             continue;
         if (pair->count == SDFG_MAX_DIMENSIONS)
             return false;

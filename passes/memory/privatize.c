@@ -57,8 +57,7 @@ static arrays find_arrays(sdfg *g, sdfg_band band, sdfg_accesses *others)
 static bool measure(const sdfg_scope *region, array *a)
 {
     /* The offsets count, whether or not the base is the same throughout the region. */
-    sdfg_scope offsets = {region->g, region->root, sdfg_copy_set(&region->varying), false};
-    sdfg_exclude(&offsets.varying, a->base);
+    sdfg_scope offsets = sdfg_holding(region, a->base);
     a->span = sdfg_span_of_all(&offsets, a->accesses);
     return a->span.first && a->span.end && a->span.first->computable && a->span.end->computable;
 }

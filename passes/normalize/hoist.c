@@ -48,7 +48,11 @@ static clobbers find_clobbers(const sdfg_scope *scope, const sdfg_stmt *load)
             continue;
         const sdfg_sym *safe =
             apart(scope, &load->value->memlet, &(sdfg_access){stmt, &stmt->value->memlet, true});
-        found.certainly |= sdfg_equals(safe, 0);
+        /* An element of the array that the nest writes is data, and likely among those written. */
+        const sdfg_memlet *from = &load->value->memlet;
+        found.certainly |= sdfg_equals(safe, 0) ||
+                           (!sdfg_equals(safe, 1) && from->base == stmt->value->memlet.base &&
+                            from->offset->range.low != from->offset->range.high);
         found.can_be_guarded &= safe != NULL;
         found.ever |= !sdfg_equals(safe, 1);
         found.before |= !passed && found.ever;

@@ -51,6 +51,24 @@ KERNEL static void ragged(int n, int w, const float *x, float *y)
         y[t] = x[t % w] * x[t / w];
 }
 
+KERNEL static void until_zero(int rows, int n, const int *x, int *y)
+{
+    for (int i = 0; i < rows; i++) /* { dg-optimized "threaded" } */
+        for (int j = 0; j < n && x[i * n + j]; j++)
+            y[i * n + j] += x[i * n + j];
+}
+
+KERNEL static void bin(int n, int bins, const float *x, int *counts, int *fixed)
+{
+    for (int i = 0; i < n; i++) { /* { dg-optimized "histogram, threaded" } */
+        int at = x[i] * 2 * bins;
+        if (at >= 0 && at < bins)
+            counts[at]++;
+        if (at >= 0 && at < 10)
+            fixed[at] += 2;
+    }
+}
+
 static float *result;
 
 PLAIN static void show_result(void)
@@ -58,6 +76,8 @@ PLAIN static void show_result(void)
     SHOW(result, 30000 * 33);
 }
 
+/* { dg-profile "indirect.c:56: 1 call, avx" } */
+/* { dg-profile "indirect.c:63: 1 call, avx" } */
 /* { dg-profile "indirect.c:34: 2 calls, avx.*no assertion fails" } */
 /* { dg-profile "indirect.c:44: 1 call, avx" } */
 /* { dg-profile "indirect.c:8: 3 calls, .*avx.*do not overlap" } */
@@ -95,6 +115,11 @@ PLAIN int main(void)
     follow(N, 20, tokens, columns, tokens + N);
     follow(N, 20, tokens, columns, tokens + 1);
     SHOW(tokens, 2 * N);
+
+    int *sums = ints(ENTRIES + 110);
+    until_zero(9000, 30, ints(ENTRIES), sums);
+    bin(N * 33, 100, floats(N * 33), sums + ENTRIES, sums + ENTRIES + 100);
+    SHOW(sums, ENTRIES + 110);
 
     /* The program ends part-way, with exactly the earlier rows written. */
     tokens[N / 2] = -1;

@@ -36,7 +36,8 @@ check "two units with regions" in_two_units
 same_code() {
     plain "$@" -S -o without.s && optimised "$@" -S -o with.s && cmp without.s with.s
 }
-check "a file with no promising nest keeps its code" same_code "$tests/hazards/early-exits.c"
+echo 'float f(int n, float *x) { float s = 0; while (n--) x[n] = s = s / 2 + x[n]; return s; }' >chain.c
+check "a file with no promising nest keeps its code" same_code chain.c
 check "sanitised code is left alone" same_code -fsanitize=address "$program"
 
 reproducible() {
