@@ -99,12 +99,33 @@ void lifter::begin_object(gimple *stmt)
     containers[object] = new_object(name_of(object), DECL_SIZE_UNIT(object))->var;
 }
 
+/* Whether control can leave the nest from `at` while the object lives, so that what follows
+ * may reach it through a pointer. */
+bool lifter::outlives_nest(tree object, gimple_stmt_iterator at, std::set<basic_block> &seen) const
+{
+    basic_block bb = gsi_bb(at);
+    for (; !gsi_end_p(at); gsi_next(&at))
+        if (gimple_clobber_p(gsi_stmt(at)) && gimple_assign_lhs(gsi_stmt(at)) == object)
+            return false;
+    for (edge e : bb->succs)
+        if (is_inside(e->dest)
+                ? seen.insert(e->dest).second && outlives_nest(object, gsi_start_bb(e->dest), seen)
+                : EDGE_COUNT(e->dest->succs) > 0)
+            return true;
+    return false;
+}
+
 void lifter::end_object(tree object)
 {
     if (!r.nest || !is_local(object))
         return;
+    std::set<basic_block> seen;
     for (gimple *stmt : mentions_of(object))
-        if (!is_inside(gimple_bb(stmt)))
+        if (!is_inside(gimple_bb(stmt)) ||
+            (TREE_ADDRESSABLE(object) &&
+             outlives_nest(object,
+                           is_a<gphi *>(stmt) ? gsi_start_bb(gimple_bb(stmt)) : gsi_for_stmt(stmt),
+                           seen)))
             return;
     const sdfg_node *array = sdfg_read(g, address_of_object(object));
     sdfg_append(out, sdfg_block(g, sdfg_library(g, SDFG_LIB_DISCARD, sdfg_one(SDFG_VOID), 1, &array,

@@ -60,6 +60,7 @@ private:
 
     sdfg_var *address_of_object(tree object);
     const std::vector<gimple *> &mentions_of(tree object);
+    bool outlives_nest(tree object, gimple_stmt_iterator at, std::set<basic_block> &seen) const;
     const sdfg_node *new_object(const char *name, tree bytes);
     void transfer(const sdfg_node *to, const sdfg_node *from, tree bytes, tree like);
 

@@ -164,15 +164,16 @@ static bool fills_box(const builder *b, const sdfg_row *row)
 /* Each load of a row from a plane is a box of the table. */
 static bool add_boxes(builder *b, const group *own)
 {
+    int start = b->words.count;
     SDFG_EACH (row, b->rows) {
         const sdfg_row *plane = sdfg_row_of(&b->rows, row->entry->base);
         bool is_new = row->array == own->base;
         for (const sdfg_row *earlier = b->rows.items; is_new && earlier < row; earlier++)
             is_new = earlier->array != own->base || earlier->load->parent != row->load->parent ||
                      earlier->position != row->position;
-        if (is_new &&
-            !(fills_box(b, row) && entries_of(b, row).first &&
-              add_words(b, own, plane, entries_of(b, plane), entries_of(b, row), row != own->row)))
+        if (is_new && !(fills_box(b, row) && entries_of(b, row).first &&
+                        add_words(b, own, plane, entries_of(b, plane), entries_of(b, row),
+                                  b->words.count > start)))
             return false;
     }
     return true;

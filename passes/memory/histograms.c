@@ -47,7 +47,7 @@ static bool counts(sdfg *g, const sdfg_access *store, const sdfg_memlet *like)
     for (int i = 0; i < (sdfg_is_op(sum, SDFG_OP_ADD) ? 2 : sdfg_is_op(sum, SDFG_OP_SUB)); i++)
         adds |= sdfg_same_place(&unconverted(sum->inputs[i], like)->memlet, store->memlet);
     return adds && sdfg_same_type(store->memlet->type, like->type) &&
-           !sdfg_is_float(like->type.scalar) &&
+           like->type.scalar <= SDFG_U64 &&
            sdfg_content(store->memlet->offset) % sdfg_memlet_bytes(like) == 0 &&
            sdfg_accesses_through(g, loads, like->base).count == 1;
 }

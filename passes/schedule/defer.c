@@ -67,6 +67,9 @@ static sdfg_var *hand_over(splitter *s, sdfg_stmt *before, const sdfg_node *valu
     h.cell.offset = sdfg_int(g, 0);
     h.bytes = sdfg_int(g, sdfg_memlet_bytes(&h.cell));
     for (const sdfg_stmt *loop = before; (loop = sdfg_enclosing_loop(loop)) != s->o.loop;) {
+        /* Whole planes would not stay in the cache, so a loop further in does better. */
+        s->refused |=
+            sdfg_enclosing_loop(loop) != s->o.loop && sdfg_typical_trips(g, loop) >= MIN_PIECES;
         const sdfg_sym *done =
             loop->var ? sdfg_sub(g, sdfg_symbol(g, loop->var), loop->begin) : NULL;
         const sdfg_sym *most = sdfg_upper_bound(&region, sdfg_trips(g, loop), loop);
@@ -248,12 +251,11 @@ static void make_parts(splitter *s, const pipeline *p, sdfg_stmt *parts[2])
     sdfg *g = s->g;
     sdfg_stmt *loop = s->o.loop;
     const sdfg_sym *done = sdfg_sub(g, sdfg_symbol(g, loop->var), loop->begin);
+    const sdfg_sym *slots = sdfg_min(g, sdfg_times(g, p->block, 2), sdfg_trips(g, loop));
     SDFG_EACH (h, s->handovers)
-        h->cell.base =
-            sdfg_append(p->before,
-                        sdfg_temporary(g, h->place->var->name,
-                                       sdfg_times(g, sdfg_mul(g, p->block, h->bytes), 2)))
-                ->var;
+        h->cell.base = sdfg_append(p->before, sdfg_temporary(g, h->place->var->name,
+                                                             sdfg_mul(g, slots, h->bytes)))
+                           ->var;
     for (int ordered = 0; ordered < 2; ordered++) {
         const sdfg_sym *block = sdfg_plus(g, sdfg_symbol(g, p->blocks->var), -ordered);
         const sdfg_sym *half = sdfg_mod(g, sdfg_plus(g, block, 2), sdfg_int(g, 2));

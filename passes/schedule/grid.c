@@ -4,13 +4,18 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/scalars.h"
 
+#include <stdlib.h>
+
+enum { MAX_SLOPE = 4 };
+
 static bool has_plain_bounds(const sdfg_scope *scope, const sdfg_stmt *loop)
 {
     sdfg *g = scope->g;
     sdfg_var *row = scope->root->var;
     const sdfg_sym *ends[] = {loop->begin, loop->end};
+    int64_t slope;
     for (int i = 0; sdfg_is_counted(loop) && i < 2; i++)
-        if (!sdfg_slope(g, ends[i], row) ||
+        if (!sdfg_is_constant(sdfg_slope(g, ends[i], row), &slope) || llabs(slope) > MAX_SLOPE ||
             sdfg_varies(scope, sdfg_replace(g, ends[i], row, sdfg_int(g, 1))))
             return false;
     return sdfg_is_counted(loop);
@@ -54,13 +59,14 @@ static bool shares_containers(sdfg *g, const sdfg_census *whole, const sdfg_stre
     return sdfg_carried(g, whole, stretch->loop ? stretch->loop : alone) != NULL;
 }
 
-/* Values may be repeated if nothing in the rows changes what they read. */
+/* Values may be repeated, or skipped, if they raise nothing and nothing in the rows changes what
+ * they read. */
 static bool values_may_repeat(const sdfg_grid *grid, const sdfg_census *census)
 {
     sdfg *g = grid->deps->region.g;
     sdfg_accesses loads = {0};
     SDFG_EACH (value, grid->values) {
-        if (census->writes[(*value)->var->id] > 1 || sdfg_node_has((*value)->value, SDFG_LIBRARY))
+        if (census->writes[(*value)->var->id] > 1 || sdfg_may_raise((*value)->value))
             return false;
         sdfg_add_accesses(g, &loads, *value, (*value)->value);
     }

@@ -219,7 +219,8 @@ static void split(sdfg *g, sdfg_stmt *map)
         else if (sdfg_is_counted(stmt))
             resolve_loop(&n, stmt);
     }
-    const sdfg_sym *wide = sdfg_le(g, sdfg_plus(g, n.begin, MIN_WIDTH), n.end);
+    const sdfg_sym *wide =
+        sdfg_le(g, sdfg_plus(g, sdfg_min(g, n.begin, map->end), MIN_WIDTH), n.end);
     const sdfg_sym *begin = sdfg_select(g, wide, n.begin, map->end),
                    *end = sdfg_select(g, wide, n.end, map->end);
     bool pays = n.gains && begin && end && !sdfg_equals(wide, 0);

@@ -7,6 +7,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/dependence.h"
 #include "passes/analysis/dimensions.h"
+#include "passes/analysis/guards.h"
 #include "passes/analysis/scalars.h"
 #include "passes/schedule/maps.h"
 #include "passes/schedule/schedule.h"
@@ -63,7 +64,10 @@ static bool frees(sdfg_dependences *deps, const sdfg_stmt *loop, sdfg_accesses a
     if (!s.past || !point->computable || sdfg_never_meet(deps, loop, all, on_one_side, &s))
         return false;
     s.after = true;
-    return !sdfg_never_meet(deps, loop, all, on_one_side, &s);
+    const sdfg_sym *has_successor = sdfg_lt(g, point, sdfg_int(g, INT64_MAX - 2));
+    return !sdfg_never_meet(deps, loop, all, on_one_side, &s) &&
+           sdfg_assume(&deps->region, has_successor, loop, "an index does not wrap around") ==
+               SDFG_ASSUMED;
 }
 
 static void peel(sdfg *g, sdfg_stmt *loop, const sdfg_sym *point)

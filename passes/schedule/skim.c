@@ -37,7 +37,9 @@ static bool is_tainted(const search *s, const sdfg_node *node)
 static bool computes_with_best(void *context, const sdfg_node *node)
 {
     bool compares = node->kind == SDFG_TASKLET && node->type.scalar == SDFG_BOOL;
-    return sdfg_is_op(node, SDFG_OP_CHOOSE) || node->kind == SDFG_LIBRARY ||
+    /* GCC's vector forms of the quiet comparisons are not quiet. */
+    return sdfg_is_op(node, SDFG_OP_QUIET_LT) || sdfg_is_op(node, SDFG_OP_QUIET_LE) ||
+           sdfg_is_op(node, SDFG_OP_CHOOSE) || node->kind == SDFG_LIBRARY ||
            (!node->var && !compares && is_tainted(context, node));
 }
 

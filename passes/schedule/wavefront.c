@@ -138,20 +138,61 @@ static bool find_extent(tile *whole)
     return whole->left && whole->left->computable && whole->right->computable;
 }
 
-/* Appends to `waves` the Map over the tiles of a wave, and narrows `t` to one of them. */
+/* Along a wave, tiles move down and left. This is the last in which `column`, which moves with the
+ * row, is left of what is `limit` in the first: in any row if `leftmost`, or else in all. NULL if
+ * the column moves left as fast as the tiles do. */
+static const sdfg_sym *last_crossing(const tile *whole, const sdfg_sym *column,
+                                     const sdfg_sym *limit, int width, bool leftmost)
+{
+    sdfg *g = whole->g;
+    sdfg_var *row = whole->grid->rows->var;
+    column = sdfg_add(g, column, sdfg_times(g, sdfg_symbol(g, row), whole->grid->skew));
+    int64_t slope = sdfg_constant_term(sdfg_slope(g, column, row));
+    column = sdfg_replace(g, column, row,
+                          sdfg_plus(g, whole->top, (slope < 0) == leftmost ? TILE_ROWS - 1 : 0));
+    int64_t step = width + slope * TILE_ROWS;
+    return step > 0
+               ? sdfg_floordiv(g, sdfg_plus(g, sdfg_sub(g, limit, column), -1), sdfg_int(g, step))
+               : NULL;
+}
+
+/* Leaves out the tiles that lie beside all their rows, which in a band are nearly all. Returns
+ * false for a band that runs the way of the waves. */
+static bool skip_empty_tiles(const tile *whole, sdfg_stmt *tiles, const sdfg_sym *left, int width)
+{
+    sdfg *g = whole->g;
+    const sdfg_stmt *first = NULL, *last = whole->grid->widest;
+    SDFG_EACH (stretch, whole->grid->stretches) {
+        first = first ? first : stretch->loop;
+        last = stretch->loop ? stretch->loop : last;
+    }
+    const sdfg_sym *begun = last_crossing(whole, sdfg_plus(g, (first ? first : last)->begin, -1),
+                                          sdfg_plus(g, left, width), width, true);
+    const sdfg_sym *ended = sdfg_min(g, last_crossing(whole, last->begin, left, width, false),
+                                     last_crossing(whole, last->end, left, width, false));
+    if (begun)
+        tiles->end = sdfg_known(g, sdfg_min(g, tiles->end, sdfg_plus(g, begun, 1)));
+    if (ended)
+        tiles->begin = sdfg_known(g, sdfg_max(g, tiles->begin, sdfg_plus(g, ended, 1)));
+    return sdfg_constant_term(sdfg_slope(g, last->end, whole->grid->rows->var)) >= 0 || ended;
+}
+
+/* Returns the Map over the tiles of one of the `waves`, and narrows `t` to one of them; or NULL. */
 static sdfg_stmt *cut_into_tiles(tile *t, sdfg_stmt **waves, int width)
 {
     sdfg *g = t->g;
     const sdfg_sym *zero = sdfg_int(g, 0);
     const sdfg_sym *down = sdfg_ceildiv(g, sdfg_sub(g, t->bottom, t->top), sdfg_int(g, TILE_ROWS));
-    /* The values are computed, and raise their exceptions, even if there are no columns. */
-    const sdfg_sym *across = sdfg_max(
-        g, sdfg_ceildiv(g, sdfg_sub(g, t->right, t->left), sdfg_int(g, width)), sdfg_int(g, 1));
-    *waves = sdfg_new_loop(g, SDFG_FOR, "wave", zero, sdfg_plus(g, sdfg_add(g, down, across), -1));
+    const sdfg_sym *across = sdfg_ceildiv(g, sdfg_sub(g, t->right, t->left), sdfg_int(g, width));
+    *waves = sdfg_new_loop(
+        g, SDFG_FOR, "wave", zero,
+        sdfg_select(g, sdfg_lt(g, zero, down), sdfg_plus(g, sdfg_add(g, down, across), -1), zero));
     const sdfg_sym *wave = sdfg_symbol(g, (*waves)->var), *next = sdfg_plus(g, wave, 1);
     sdfg_stmt *tiles = sdfg_append(
         *waves, sdfg_new_loop(g, SDFG_MAP, "tile", sdfg_max(g, sdfg_sub(g, next, across), zero),
                               sdfg_min(g, next, down)));
+    if (!skip_empty_tiles(t, tiles, sdfg_add(g, t->left, sdfg_times(g, wave, width)), width))
+        return NULL;
     const sdfg_sym *row = sdfg_symbol(g, tiles->var);
     t->top = sdfg_add(g, t->top, sdfg_times(g, row, TILE_ROWS));
     t->bottom = sdfg_min(g, t->bottom, sdfg_plus(g, t->top, TILE_ROWS));
@@ -164,19 +205,16 @@ static sdfg_stmt *cut_into_tiles(tile *t, sdfg_stmt **waves, int width)
 /* Lanes that gather pay only where the source waits for a chain of floating-point operations. */
 static bool suits_columns(const sdfg_grid *grid)
 {
-    sdfg *g = grid->deps->region.g;
     bool waits = false;
     SDFG_EACH (stretch, grid->stretches)
         if (sdfg_mentions(stretch->begin, grid->rows->var) ||
             sdfg_mentions(stretch->end, grid->rows->var))
             return false;
-    SDFG_EACH (value, grid->values)
-        if (sdfg_may_raise((*value)->value))
-            return false;
+
     SDFG_EACH_NESTED (stmt, grid->widest)
         waits |= sdfg_may_raise(stmt->value);
     return waits && !sdfg_has_inner_loop(grid->widest) &&
-           !sdfg_has_node(grid->widest, SDFG_LIBRARY) && !g->failure;
+           !sdfg_has_node(grid->widest, SDFG_LIBRARY);
 }
 
 static bool make_wavefront(sdfg_dependences *deps, sdfg_stmt *rows, int least_skew, int most_skew)
@@ -201,6 +239,8 @@ static bool make_wavefront(sdfg_dependences *deps, sdfg_stmt *rows, int least_sk
     sdfg_stmt *waves,
         *place = cut_into_tiles(
             &t, &waves, sdfg_has_inner_loop(grid.widest) ? LOOP_TILE_COLUMNS : PLAIN_TILE_COLUMNS);
+    if (!place)
+        return false;
     SDFG_EACH (stretch, grid.stretches)
         if (!by_columns && stretch->loop && stretch->loop->kind == SDFG_FOR &&
             sdfg_has_free_rows(&grid, stretch->loop))

@@ -63,6 +63,14 @@ KERNEL static void normalise(int n, int k, float *x)
         x[i] = x[i] / x[k] + 2;
 }
 
+/* Nearly all tiles are empty, and must cost nothing. */
+KERNEL static void band(int n, int width, double *a)
+{
+    for (int i = 1; i < n; i++) /* { dg-optimized "wavefront" } */
+        for (int j = i; j < i + width; j++)
+            a[j] = (a[j] + a[j - 1]) / 2.01;
+}
+
 /* { dg-profile "recurrences.c:9: 1 call, avx" } */
 /* { dg-profile "recurrences.c:29: 1 call, avx" } */
 /* { dg-profile "recurrences.c:52: 1 call, avx" } */
@@ -82,6 +90,10 @@ PLAIN int main(void)
     SHOW(table, 301 * 703);
     shortest_paths(150, table);
     SHOW(table, 150 * 150);
+
+    double *line = doubles(4000009);
+    band(4000000, 9, line);
+    SHOW(line, 4000009);
 
     float *x = floats(20002);
     for (int k = -1; k <= 20000; k += 6667)

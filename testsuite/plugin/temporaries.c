@@ -69,6 +69,21 @@ KERNEL static void drop_first(int rows, int n, double *x)
     }
 }
 
+/* The array is still alive after the nest, and only a pointer says so. */
+KERNEL static void show_first_large(int rows, int n, const double *x, double *y)
+{
+    for (int i = 0; i < rows; i++) {
+        double pair[2] = {x[i], x[i + 1]};
+        const double *larger = pair + (pair[1] > pair[0]);
+        for (int j = 0; j < n; j++)
+            y[i * n + j] += *larger;
+        if (*larger > 0.9) {
+            SHOW(larger, 1);
+            return;
+        }
+    }
+}
+
 /* { dg-profile "temporaries.c:65: 1 call, avx" } */
 /* { dg-profile "temporaries.c:22: 1 call, avx" } */
 /* { dg-profile "temporaries.c:38: 1 call, avx" } */
@@ -91,6 +106,7 @@ PLAIN int main(void)
 
     double *x = doubles(200 * 300);
     drop_first(200, 300, x);
+    show_first_large(20, 3000, (double[21]){0, 0.5, 0.1, 0.95}, x);
     shift_rows(200, 300, 2, x);
     SHOW(x, 200 * 300);
 }
