@@ -193,6 +193,11 @@ bool sdfg_is_op(const sdfg_node *node, sdfg_op op)
     return node->kind == SDFG_TASKLET && node->op == op;
 }
 
+int sdfg_source_lane(sdfg_op op, int lanes, int lane)
+{
+    return op == SDFG_OP_REVERSE ? lanes - 1 - lane : 2 * lane + (2 * lane >= lanes);
+}
+
 bool sdfg_same_place(const sdfg_memlet *a, const sdfg_memlet *b)
 {
     return a->base == b->base && a->offset == b->offset && sdfg_same_type(a->type, b->type) &&

@@ -143,6 +143,8 @@ const sdfg_node *sdfg_library(sdfg *g, sdfg_opcode opcode, sdfg_type type, int a
  * input other than a u64; otherwise NULL. */
 const sdfg_sym *sdfg_node_sym(sdfg *g, const sdfg_node *node);
 bool sdfg_is_op(const sdfg_node *node, sdfg_op op);
+/* For REVERSE and ALTERNATE: where a lane comes from, counting through both inputs. */
+int sdfg_source_lane(sdfg_op op, int lanes, int lane);
 bool sdfg_same_node(const sdfg_node *a, const sdfg_node *b);
 bool sdfg_same_place(const sdfg_memlet *a, const sdfg_memlet *b);
 int sdfg_memlet_bytes(const sdfg_memlet *memlet);

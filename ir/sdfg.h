@@ -17,7 +17,7 @@
     X(IF, "if_else")        /* `value` picks the first or the last of its two sequences */         \
     X(WHILE, "while")       /* repeats its children until a Break */                               \
     X(BREAK, "break")       /* leaves the innermost loop, which is a While */                      \
-    X(RETURN, "return")     /* ends an entry or a check, with the i64 `value` */                   \
+    X(RETURN, "return")     /* ends a part, with the i64 `value`: see `entry`, `check` */          \
     X(TRAP, "trap")         /* a guard must keep execution from coming here; `reason` says why */  \
     X(FOR, "for")           /* `var` runs over [begin, end), both evaluated once */                \
     X(MAP, "map")           /* a For with independent iterations; what it assigns is private */    \
@@ -98,7 +98,8 @@ struct sdfg {
     /* Runs in place of the nest, first: loads inputs, and may Return 0 to have the original run.
      * It has only assignments to inputs and Ifs around one Return, and no CHOOSE. */
     sdfg_stmt *entry;
-    /* Returns 0, or the number from 1 of a guard that fails. Writes the estimates. */
+    /* Returns 0, or the number from 1 of a guard that fails. Writes the estimates.
+     * A version may Return such a number too, before its first store. */
     sdfg_stmt *check;
     sdfg_stmt *body;
     SDFG_LIST(sdfg_guard) guards;

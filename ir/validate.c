@@ -66,6 +66,8 @@ static bool tasklet_fits(const sdfg_node *node)
     const sdfg_op_info *info = &sdfg_ops[node->op];
     if (node->arity != (info->arity < 0 ? node->type.lanes : info->arity))
         return false;
+    if (node->op >= SDFG_OP_REVERSE && node->type.lanes == 1)
+        return false;
     if (info->result == SDFG_RESULT_GIVEN)
         return conversion_fits(node);
     sdfg_type first = node->inputs[0]->type, last = node->inputs[node->arity - 1]->type;

@@ -164,6 +164,9 @@ const char *sdfg_offload(sdfg *g, sdfg_stmt *host, sdfg_device_version *version)
 {
     const char *refusal = sdfg_expand_all(g, host, expanders, NULL, &(int64_t){0});
     mapper m = {g, sdfg_scope_of(g, host), .version = version};
+    SDFG_EACH (guard, g->guards)
+        if (guard->scan)
+            return "its guards have to scan data";
     if (!refusal && !sdfg_has_stmt(host, SDFG_MAP))
         return "only the CPU has a parallel form of it";
     if (refusal || (refusal = obstacle(host, false)) ||

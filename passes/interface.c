@@ -4,6 +4,7 @@
 
 /* The check returns this when its own arithmetic overflows, and the guards count on from it. */
 enum { OVERFLOW_GUARD = 1 };
+static const char overflow_text[] = "no address overflows\n";
 
 void sdfg_add_size_test(sdfg *g, const sdfg_sym *condition)
 {
@@ -20,27 +21,33 @@ void sdfg_add_size_test(sdfg *g, const sdfg_sym *condition)
         sdfg_prepend(g->entry, test);
 }
 
-static const sdfg_sym *let_checked(sdfg *g, const sdfg_sym *value)
+typedef struct {
+    sdfg_stmt *out;
+    sdfg_plan *plan;
+    /* Guards share most of their atoms, so each is computed once. These are their names, by id. */
+    const sdfg_sym **names;
+} checker;
+
+static const sdfg_sym *let_checked(sdfg *g, sdfg_stmt *out, const sdfg_sym *value)
 {
-    const sdfg_sym *name = sdfg_let(g, g->check, "t", value);
+    const sdfg_sym *name = sdfg_let(g, out, "t", value);
     if (name != value)
-        g->check->last->value = sdfg_compute(g, value, true);
+        out->last->value = sdfg_compute(g, value, true);
     return name;
 }
 
-/* Guards share most of their atoms, so the check computes each one once. The context holds
- * their names, by id. */
 static const sdfg_sym *name_atom(sdfg *g, const sdfg_atom *atom, void *context)
 {
+    const checker *c = context;
     if (atom->var)
         return atom->sym;
-    const sdfg_sym **name = (const sdfg_sym **)context + atom->id;
+    const sdfg_sym **name = &c->names[atom->id];
     if (*name)
         return *name;
     const sdfg_sym *value = sdfg_map_arguments(g, atom, name_atom, context);
     if (atom->kind >= SDFG_ATOM_GE0 || !sdfg_as_atom(value))
         return *name = value;
-    return *name = let_checked(g, value);
+    return *name = let_checked(g, c->out, value);
 }
 
 /* The arguments of a test are computed, and found not to overflow, before it runs. */
@@ -49,10 +56,11 @@ static const sdfg_node *name_argument(sdfg_rewriter *r, const sdfg_node *node)
     if (!node->sym)
         return NULL;
     const sdfg_sym *value = sdfg_map_atoms(r->g, node->sym, name_atom, r->context);
-    return sdfg_symbolic(r->g, node->type.scalar, let_checked(r->g, value));
+    return sdfg_symbolic(r->g, node->type.scalar,
+                         let_checked(r->g, ((checker *)r->context)->out, value));
 }
 
-static void add_scan(sdfg *g, const sdfg_stmt *scan, int number)
+static void add_scan(sdfg *g, sdfg_stmt *out, const sdfg_stmt *scan, int number)
 {
     sdfg_stmt *copy = sdfg_copy(g, scan);
     SDFG_EACH_NESTED (stmt, copy)
@@ -61,28 +69,50 @@ static void add_scan(sdfg *g, const sdfg_stmt *scan, int number)
             stmt->value = sdfg_number(g, sdfg_one(SDFG_I64), number);
             stmt->reason = NULL;
         }
-    sdfg_append_children(g->check, copy);
+    sdfg_append_children(out, copy);
+}
+
+static void add_guard(sdfg *g, checker *c, const sdfg_guard *guard)
+{
+    int number = OVERFLOW_GUARD + ++c->plan->guard_count;
+    c->plan->guards =
+        sdfg_format(g->arena, "%s%s\n",
+                    number > OVERFLOW_GUARD + 1 ? c->plan->guards : overflow_text, guard->text);
+    if (guard->scan) {
+        add_scan(g, c->out, guard->scan, number);
+        return;
+    }
+    sdfg_rewriter r = {.g = g, .hook = name_argument, .context = c};
+    const sdfg_sym *holds = sdfg_map_atoms(g, guard->condition, name_atom, c);
+    const sdfg_node *fails = guard->test ? sdfg_negate_test(g, sdfg_rewrite_node(&r, guard->test))
+                                         : sdfg_compute_as(g, SDFG_BOOL, sdfg_not(g, holds), true);
+    sdfg_append(c->out, sdfg_when(g, fails, sdfg_return(g, number)));
+}
+
+static bool needs_scan(const sdfg_guard *guard)
+{
+    return guard->scan || sdfg_sym_any(guard->condition, sdfg_is_not_input, NULL);
+}
+
+sdfg_stmt *sdfg_write_scans(sdfg *g, sdfg_plan *plan)
+{
+    g->here = g->source;
+    checker c = {sdfg_new_stmt(g, SDFG_SEQUENCE), plan,
+                 SDFG_NEW(g->arena, const sdfg_sym *, g->sym_count)};
+    SDFG_EACH (guard, g->guards)
+        if (needs_scan(guard))
+            add_guard(g, &c, guard);
+    return c.out;
 }
 
 static void write_check(sdfg *g, const sdfg_sym *const *estimates, sdfg_plan *plan)
 {
-    void *names = SDFG_NEW(g->arena, const sdfg_sym *, g->sym_count);
-    int number = OVERFLOW_GUARD;
-    plan->guards = "no address overflows\n";
+    checker c = {g->check, plan, SDFG_NEW(g->arena, const sdfg_sym *, g->sym_count)};
     for (int tests = 0; tests < 2; tests++)
-        SDFG_EACH (guard, g->guards) {
-            if ((guard->test != NULL) != tests)
-                continue;
-            if (guard->scan)
-                add_scan(g, guard->scan, number + 1);
-            sdfg_rewriter r = {.g = g, .hook = name_argument, .context = names};
-            const sdfg_sym *holds = sdfg_map_atoms(g, guard->condition, name_atom, names);
-            const sdfg_node *fails = tests
-                                         ? sdfg_negate_test(g, sdfg_rewrite_node(&r, guard->test))
-                                         : sdfg_compute_as(g, SDFG_BOOL, sdfg_not(g, holds), true);
-            sdfg_append(g->check, sdfg_when(g, fails, sdfg_return(g, ++number)));
-            plan->guards = sdfg_format(g->arena, "%s%s\n", plan->guards, guard->text);
-        }
+        SDFG_EACH (guard, g->guards)
+            if ((guard->test != NULL) == tests && !needs_scan(guard))
+                add_guard(g, &c, guard);
+    plan->guards = plan->guards ? plan->guards : overflow_text;
     for (int slot = 0; slot < SDFG_SLOT_FIRST_INPUT; slot++) {
         sdfg_var *estimate = sdfg_new_var(g, "estimate", sdfg_one(SDFG_I64), SDFG_OUTPUT);
         const sdfg_sym *value = estimates[slot] ? estimates[slot] : sdfg_int(g, 0);

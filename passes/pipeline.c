@@ -60,6 +60,8 @@ static const char *make_cpu_versions(sdfg *g, const sdfg_options *options, sdfg_
 {
     int64_t scratch_bytes = 0;
     sdfg_gains gains = {0};
+    sdfg_stmt *scans = sdfg_write_scans(g, plan);
+    sdfg_choose_threads(g, scans, options->force);
     for (int isa = 0; isa < SDFG_ISA_COUNT; isa++) {
         if (!options->isas[isa])
             continue;
@@ -74,6 +76,8 @@ static const char *make_cpu_versions(sdfg *g, const sdfg_options *options, sdfg_
         const char *refusal = sdfg_expand_all(g, version, cpu_expanders, target, &scratch_bytes);
         if (refusal)
             return refusal;
+        for (const sdfg_stmt *stmt = scans->last; stmt; stmt = stmt->prev)
+            sdfg_prepend(version, sdfg_copy(g, stmt));
         sdfg_hoist_divisions(g, version);
     }
     estimates[SDFG_SLOT_SCRATCH] = sdfg_int(g, scratch_bytes);
@@ -83,6 +87,8 @@ static const char *make_cpu_versions(sdfg *g, const sdfg_options *options, sdfg_
         return refusal;
     plan->summary = sdfg_describe_gains(g, &gains);
     plan->flags |= sdfg_gains_need_threads(&gains) ? SDFG_SITE_THREADS_ONLY : 0;
+    if (gains.needs_threads && !gains.threads && !options->force)
+        return "scanning its subscripts would cost more than vectors gain";
     return plan->summary ? NULL : "neither vectors nor threads would make it faster";
 }
 

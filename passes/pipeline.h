@@ -27,7 +27,7 @@ typedef struct {
     sdfg_stmt *cpu[SDFG_ISA_COUNT]; /* each is one of the parts, or NULL */
     sdfg_device_version device;     /* zeroed if there is none */
     const char *no_device;          /* if so, why */
-    int slot_count;
+    int slot_count, guard_count;
     int64_t flags;       /* of the site */
     const char *guards;  /* what each assumes, one per line, as the check numbers them */
     const char *summary; /* what was done, for the remark */

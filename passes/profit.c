@@ -13,6 +13,8 @@ enum { MIN_COSTLY_TICKS = 60000 * SDFG_TICKS_PER_CYCLE };
 
 /* With less of its time in parallel loops, a region does better to leave the rest to GCC. */
 static const double min_parallel_share = 0.6;
+/* Likewise with more of that in loops that the C library does better. */
+static const double max_copy_share = 0.9;
 
 static bool is_parallel(const sdfg_stmt *stmt)
 {
@@ -36,19 +38,26 @@ const char *sdfg_lacks_parallelism(sdfg *g)
     return first_obstacle(g);
 }
 
-static double parallel_ticks(sdfg *g, const sdfg_stmt *stmt)
+static bool runs_in_parallel(sdfg *g, const sdfg_stmt *stmt)
+{
+    (void)g;
+    return is_parallel(stmt);
+}
+
+static double ticks_of_those(sdfg *g, const sdfg_stmt *stmt,
+                             bool (*counts)(sdfg *g, const sdfg_stmt *stmt))
 {
     double ticks = 0;
-    if (is_parallel(stmt))
+    if (counts(g, stmt))
         return sdfg_ticks(g, stmt);
     SDFG_EACH_CHILD (child, stmt)
-        ticks += parallel_ticks(g, child);
+        ticks += ticks_of_those(g, child, counts);
     return sdfg_is_loop(stmt) ? ticks * sdfg_typical_trips(g, stmt) : ticks;
 }
 
 bool sdfg_is_mostly_parallel(sdfg *g, const sdfg_stmt *stmt)
 {
-    return parallel_ticks(g, stmt) >= min_parallel_share * sdfg_ticks(g, stmt);
+    return ticks_of_those(g, stmt, runs_in_parallel) >= min_parallel_share * sdfg_ticks(g, stmt);
 }
 
 /* Whether a pass has since made a parallel loop of one in the source. */
@@ -87,7 +96,7 @@ const sdfg_sym *sdfg_large_enough(sdfg *g, const sdfg_stmt *plain)
 static bool only_fills_or_copies(sdfg *g, const sdfg_stmt *loop)
 {
     SDFG_EACH_CHILD (stmt, loop) {
-        if (stmt->kind != SDFG_BLOCK || stmt->value->kind != SDFG_STORE)
+        if (loop->kind != SDFG_MAP || stmt->kind != SDFG_BLOCK || stmt->value->kind != SDFG_STORE)
             return false;
         const sdfg_node *value = stmt->value->inputs[0];
         int size = sdfg_memlet_bytes(&stmt->value->memlet);
@@ -97,16 +106,13 @@ static bool only_fills_or_copies(sdfg *g, const sdfg_stmt *loop)
                   : !value->arity && (size == 1 || (value->kind == SDFG_CONSTANT && !value->bits))))
             return false;
     }
-    return true;
+    return loop->kind == SDFG_MAP;
 }
 
 const char *sdfg_not_worth_it(sdfg *g)
 {
-    bool trivial = true;
-    SDFG_EACH_NESTED (stmt, g->body)
-        if (is_parallel(stmt))
-            trivial &= stmt->kind == SDFG_MAP && only_fills_or_copies(g, stmt);
-    if (trivial)
+    if (ticks_of_those(g, g->body, only_fills_or_copies) >=
+        max_copy_share * ticks_of_those(g, g->body, runs_in_parallel))
         return "it only fills or copies memory";
     if (!sdfg_is_mostly_parallel(g, g->body))
         return first_obstacle(g);

@@ -199,6 +199,16 @@ tree emitter::pack(tree type, const std::vector<tree> &lanes)
                     : compute(CONSTRUCTOR, type, build_constructor(type, elements));
 }
 
+tree emitter::permute(const sdfg_node *node, tree a, tree b)
+{
+    int count = node->type.lanes;
+    tree places = type_of(sdfg_vector(sdfg_integer(sdfg_size(node->type.scalar), false), count));
+    std::vector<tree> lanes(count);
+    for (int lane = 0; lane < count; lane++)
+        lanes[lane] = build_int_cst(TREE_TYPE(places), sdfg_source_lane(node->op, count, lane));
+    return compute(VEC_PERM_EXPR, type_of(node->type), a, b, pack(places, lanes));
+}
+
 tree emitter::any(tree mask)
 {
     int words = int_size_in_bytes(TREE_TYPE(mask)) / WORD_BYTES;
@@ -317,6 +327,8 @@ tree emitter::tasklet(const sdfg_node *node, const std::vector<tree> &in)
     case SDFG_OP_PACK: return pack(type, in);
     case SDFG_OP_LANE: return piece(type, a, tree_to_shwi(b));
     case SDFG_OP_ANY: return any(a);
+    case SDFG_OP_REVERSE:
+    case SDFG_OP_ALTERNATE: return permute(node, a, b);
     case SDFG_OP_CHOOSE:
     case SDFG_OP_COUNT: break;
     }

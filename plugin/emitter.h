@@ -57,6 +57,7 @@ private:
     tree cast(sdfg_type to, sdfg_type from, tree a);
     tree piece(tree type, tree vector, int index);
     tree pack(tree type, const std::vector<tree> &lanes);
+    tree permute(const sdfg_node *node, tree a, tree b);
     tree any(tree mask);
     tree lanewise(internal_fn op, built_in_function scalar, const std::vector<tree> &in);
     tree square_root(tree a);

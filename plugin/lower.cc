@@ -249,6 +249,8 @@ struct new_function : emitter {
     void statement(const sdfg_stmt *stmt)
     {
         place = stmt->source.handle ? stmt->source.handle : place;
+        if (sdfg_is_loop(stmt))
+            fail_on_overflow();
         switch (stmt->kind) {
         case SDFG_BLOCK: block(stmt->value); break;
         case SDFG_ASSIGN:
@@ -289,10 +291,11 @@ tree lower_check(const region &r)
 tree lower_version(const region &r, const sdfg_stmt *body, sdfg_isa isa)
 {
     std::string suffix = std::string("sdfg_") + sdfg_targets[isa].name;
-    new_function version(r, suffix.c_str(), isa, void_type_node, {ptr_type_node, ptr_type_node});
+    new_function version(r, suffix.c_str(), isa, word_type(), {ptr_type_node, ptr_type_node});
     version.slots = version.parameters[0];
     version.context = version.parameters[1];
     version.run_part(body);
+    version.add(gimple_build_return(build_zero_cst(word_type())));
     return version.finish();
 }
 

@@ -64,8 +64,9 @@ struct sdfg_call;
 /* Runs the iterations [first, end) of a parallel loop, with this thread's scratch memory. */
 typedef void sdfg_task(const int64_t *captures, int64_t first, int64_t end, char *scratch);
 
-/* A version of a region. It reads its inputs from the slots and leaves its results there. */
-typedef void sdfg_version(int64_t *slots, struct sdfg_call *call);
+/* A version of a region. It reads its inputs from the slots and leaves its results there. Returns
+ * 0; or, with user memory untouched, the number of a guard on data that failed. */
+typedef int64_t sdfg_version(int64_t *slots, struct sdfg_call *call);
 
 /* One execution of a region. The runtime keeps its own state behind these fields. */
 struct sdfg_call {

@@ -117,10 +117,10 @@ static int64_t run_alone(const struct sdfg_site *site, int64_t *slots, int64_t i
     if (bytes && !scratch)
         return 0;
     call.scratch = scratch;
-    site->cpu[isa](slots, &call);
+    int64_t failed_guard = site->cpu[isa](slots, &call);
     if (scratch)
         sdfg_unmap(scratch, bytes);
-    return 1;
+    return !failed_guard;
 }
 
 __attribute__((noinline)) static int64_t enter_without_runtime(struct sdfg_site *site,

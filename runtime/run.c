@@ -86,10 +86,10 @@ static inline const char *run_on_cpu(const struct sdfg_site *site, int64_t *slot
         return "no faster on one thread";
     if (pooled.scratch_bytes && !(pooled.call.scratch = sdfg_scratch_take(pooled.scratch_bytes)))
         return "no memory for scratch";
-    site->cpu[isa](slots, &pooled.call);
+    visit->failed_guard = site->cpu[isa](slots, &pooled.call);
     if (pooled.scratch_bytes)
         sdfg_scratch_give(pooled.call.scratch);
-    visit->ran = (enum sdfg_ran)isa;
+    visit->ran = visit->failed_guard ? SDFG_RAN_ORIGINAL : (enum sdfg_ran)isa;
     visit->threads = pooled.most_threads;
     return NULL;
 }

@@ -58,6 +58,8 @@ static int tasklet_ticks(const sdfg_node *node)
             return floats ? 2 * plain : 3 * (plain - 1);
         return sdfg_size(floats ? from.scalar : to.scalar) == 8 ? 4 * lanes : 3;
     case SDFG_OP_PACK: return lanes;
+    case SDFG_OP_REVERSE:
+    case SDFG_OP_ALTERNATE:
     case SDFG_OP_LANE: return 3;
     case SDFG_OP_ANY: return 8;
     case SDFG_OP_SPLAT:
@@ -148,7 +150,7 @@ double sdfg_iteration_ticks(sdfg *g, const sdfg_stmt *loop)
 double sdfg_typical_trips(sdfg *g, const sdfg_stmt *loop)
 {
     const sdfg_sym *trips = sdfg_is_counted(loop) ? sdfg_trips(g, loop) : NULL;
-    if (sdfg_annotation(loop, SDFG_KEY_SHARED))
+    if (sdfg_annotation(loop, SDFG_KEY_SHARED) || sdfg_annotation(loop, SDFG_KEY_CHUNKS))
         return 1;
     if (!trips)
         return UNKNOWN_TRIPS;

@@ -12,6 +12,8 @@ enum { SDFG_TICKS_PER_CYCLE = 4 };
 #define SDFG_KEY_RARE "rare"
 /* Of a loop whose iterations share out the work that its body seems to do in each. */
 #define SDFG_KEY_SHARED "shared"
+/* Of a Map whose iterations are chunks of the loop in it. */
+#define SDFG_KEY_CHUNKS "chunks"
 /* Of the loop over the borders around an interior, which are typically empty. */
 #define SDFG_KEY_BORDER "border"
 

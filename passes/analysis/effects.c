@@ -16,6 +16,8 @@ bool sdfg_op_raises(const sdfg_node *node)
     case SDFG_OP_BITCAST:
     case SDFG_OP_SPLAT:
     case SDFG_OP_PACK:
+    case SDFG_OP_REVERSE:
+    case SDFG_OP_ALTERNATE:
     case SDFG_OP_LANE: return false;
     default: return floats;
     }

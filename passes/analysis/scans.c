@@ -9,7 +9,7 @@
 
 enum { MAX_SCANS = 8 };
 
-/* A scan runs on one thread, so two threads gain nothing once it has half of the work. */
+/* Of the work of the region. Two threads gain little on more. */
 static const double max_share = 0.35;
 
 typedef struct {

@@ -143,6 +143,7 @@ static void cut_into_chunks(sdfg *g, sdfg_stmt *loop, const sdfg_sym *count, his
         sdfg_known(g, sdfg_add(g, loop->begin, sdfg_mul(g, sdfg_symbol(g, chunks->var), length)));
     loop->end = sdfg_known(g, sdfg_min(g, loop->end, sdfg_add(g, loop->begin, length)));
     sdfg_append(chunks, loop);
+    sdfg_annotate(g, chunks, SDFG_KEY_CHUNKS, "of the loop in it");
     for (int i = 0; i < histograms; i++)
         count_apart(g, chunks, &all[i]);
     sdfg_annotate(g, chunks, SDFG_KEY_GAIN, "histogram");

@@ -102,6 +102,10 @@ const char *sdfg_place_temporaries(sdfg *g, sdfg_stmt *const *versions, int coun
     SDFG_EACH_NESTED (stmt, g->body)
         if (sdfg_allocates(stmt) && !place_of(&all, stmt->var) && !make_room(&all, &region, stmt))
             return sdfg_format(g->arena, "the size of '%s' has no known limit", stmt->var->name);
+    SDFG_EACH (guard, g->guards)
+        SDFG_EACH_NESTED (stmt, guard->scan)
+            if (sdfg_allocates(stmt))
+                make_room(&all, &region, stmt);
     if (!all.places.count)
         return NULL;
     const sdfg_sym *scratch = sdfg_symbol(g, sdfg_ambient(g, SDFG_SCRATCH));

@@ -21,9 +21,12 @@ enum {
     /* Iterations in a piece: enough for several vectors across them, or to repay starting one. */
     NEST_PIECE = 64,
     PLAIN_PIECE = 256,
-    /* The free part must outweigh the ordered part so many times; and with less than the second,
-     * it takes a second thread to gain anything. */
-    MIN_RATIO = 2,
+    /* Short enough for the processor to overlap one strip's sum with the next one's vectors. */
+    STRIP = 16,
+    /* The free part must outweigh the ordered part so many times: to repay a buffer, to repay
+     * sending it to another core, and to gain by vectors what that form loses on one thread. */
+    STRIP_RATIO = 2,
+    PIPELINE_RATIO = 6,
     ONE_THREAD_RATIO = 12,
     WORD_BYTES = 8
 };
@@ -162,6 +165,7 @@ static void cut(splitter *s, sdfg_stmt *parent, bool under_order)
 typedef struct {
     sdfg_stmt *before, *blocks, *tasks, *after;
     const sdfg_sym *piece, *block;
+    int in_flight; /* blocks */
 } pipeline;
 
 static pipeline make_pipeline(const splitter *s, const sdfg_stmt *loop)
@@ -169,7 +173,8 @@ static pipeline make_pipeline(const splitter *s, const sdfg_stmt *loop)
     sdfg *g = s->g;
     const sdfg_sym *zero = sdfg_int(g, 0), *bytes = sdfg_int(g, 1),
                    *trips = sdfg_max(g, sdfg_trips(g, loop), zero);
-    pipeline p = {sdfg_new_stmt(g, SDFG_SEQUENCE), .after = sdfg_new_stmt(g, SDFG_SEQUENCE)};
+    pipeline p = {sdfg_new_stmt(g, SDFG_SEQUENCE), .after = sdfg_new_stmt(g, SDFG_SEQUENCE),
+                  .in_flight = 2};
     SDFG_EACH (h, s->handovers)
         bytes = sdfg_add(g, bytes, h->bytes);
     p.piece = sdfg_int(g, bytes && bytes->range.high > bytes->range.low ? 1
@@ -186,6 +191,15 @@ static pipeline make_pipeline(const splitter *s, const sdfg_stmt *loop)
         sdfg_new_loop(g, SDFG_MAP, "task", zero,
                       sdfg_plus(g, sdfg_min(g, pieces, sdfg_ceildiv(g, trips, p.piece)), 1)));
     return p;
+}
+
+static pipeline make_strips(sdfg *g, const sdfg_stmt *loop)
+{
+    const sdfg_sym *length = sdfg_int(g, STRIP);
+    return (pipeline){sdfg_new_stmt(g, SDFG_SEQUENCE),
+                      sdfg_new_loop(g, SDFG_FOR, "strip", sdfg_int(g, 0),
+                                    sdfg_floordiv(g, sdfg_trips(g, loop), length)),
+                      .after = sdfg_new_stmt(g, SDFG_SEQUENCE), .block = length, .in_flight = 1};
 }
 
 static const handover *handover_to(const splitter *s, const sdfg_var *copy)
@@ -245,21 +259,22 @@ static void carry_through_memory(const splitter *s, const pipeline *p, sdfg_stmt
     }
 }
 
-/* The loop's two parts, each over all iterations, before the loop. */
+/* The loop's two parts, each over all iterations. */
 static void make_parts(splitter *s, const pipeline *p, sdfg_stmt *parts[2])
 {
     sdfg *g = s->g;
     sdfg_stmt *loop = s->o.loop;
     const sdfg_sym *done = sdfg_sub(g, sdfg_symbol(g, loop->var), loop->begin);
-    const sdfg_sym *slots = sdfg_min(g, sdfg_times(g, p->block, 2), sdfg_trips(g, loop));
+    const sdfg_sym *slots = sdfg_min(g, sdfg_times(g, p->block, p->in_flight), sdfg_trips(g, loop));
     SDFG_EACH (h, s->handovers)
         h->cell.base = sdfg_append(p->before, sdfg_temporary(g, h->place->var->name,
                                                              sdfg_mul(g, slots, h->bytes)))
                            ->var;
     for (int ordered = 0; ordered < 2; ordered++) {
-        const sdfg_sym *block = sdfg_plus(g, sdfg_symbol(g, p->blocks->var), -ordered);
-        const sdfg_sym *half = sdfg_mod(g, sdfg_plus(g, block, 2), sdfg_int(g, 2));
-        parts[ordered] = sdfg_insert_before(loop, sdfg_copy(g, loop));
+        const sdfg_sym *block =
+            sdfg_plus(g, sdfg_symbol(g, p->blocks->var), ordered * (1 - p->in_flight));
+        const sdfg_sym *half = sdfg_mod(g, sdfg_plus(g, block, 2), sdfg_int(g, p->in_flight));
+        parts[ordered] = sdfg_copy(g, loop);
         keep_part(s, parts[ordered], ordered,
                   sdfg_add(g, done, sdfg_mul(g, sdfg_sub(g, half, block), p->block)));
     }
@@ -312,7 +327,41 @@ static void assemble(const splitter *s, const pipeline *p, sdfg_stmt *parts[2])
     sdfg_rename_written(g, branch->first);
     sdfg_remove_dead_code(g, p->tasks);
     sdfg_annotate(g, parts[1], SDFG_KEY_RARE, "in one task");
-    sdfg_annotate(g, p->blocks, SDFG_KEY_GAIN, "deferred");
+}
+
+/* The loop itself runs what is left after the whole strips. */
+static void assemble_strips(const splitter *s, const pipeline *p, sdfg_stmt *parts[2])
+{
+    sdfg *g = s->g;
+    const sdfg_sym *zero = sdfg_int(g, 0);
+    sdfg_stmt *rest = sdfg_append(p->after, sdfg_copy(g, s->o.loop));
+    const sdfg_sym *start =
+        sdfg_add(g, rest->begin, sdfg_mul(g, sdfg_symbol(g, p->blocks->var), p->block));
+    rest->begin = sdfg_known(
+        g, sdfg_add(g, rest->begin, sdfg_mul(g, sdfg_max(g, p->blocks->end, zero), p->block)));
+    sdfg_annotate(g, rest, SDFG_KEY_REMAINDER, sdfg_format(g->arena, "%d", STRIP));
+    for (int ordered = 0; ordered < 2; ordered++) {
+        sdfg_stmt *part = sdfg_append(p->blocks, sdfg_new_loop(g, ordered ? SDFG_FOR : SDFG_MAP,
+                                                               rest->var->name, zero, p->block));
+        sdfg_rewriter r = {.g = g};
+        sdfg_bind_sym(&r, rest->var, sdfg_add(g, start, sdfg_symbol(g, part->var)));
+        SDFG_EACH_NESTED (stmt, parts[ordered])
+            if (stmt->kind == SDFG_ASSIGN && !sdfg_in(&s->o.carried, stmt->var))
+                sdfg_bind_var(&r, stmt->var, sdfg_twin_var(g, stmt->var));
+        sdfg_append_children(part, parts[ordered]);
+        sdfg_detach(parts[ordered]);
+        sdfg_rewrite(&r, part);
+    }
+    sdfg_annotate(g, p->blocks, SDFG_KEY_BLOCKS, "of one loop");
+}
+
+/* The free part has to fit vectors, and what is carried has to allow a second copy of the loop. */
+static bool suits_strips(const splitter *s)
+{
+    SDFG_EACH (var, s->g->vars)
+        if (sdfg_in(&s->o.carried, *var) && (*var)->role != SDFG_MERGE)
+            return false;
+    return !sdfg_has_inner_loop(s->o.loop) && !sdfg_has_node(s->o.loop, SDFG_LIBRARY);
 }
 
 /* Works on a copy, which stands in for the loop meanwhile. */
@@ -336,9 +385,13 @@ static bool defer_copy(sdfg_dependences *deps, sdfg_stmt *loop)
     sdfg_stmt *parts[2];
     make_parts(&s, &p, parts);
     double ratio = sdfg_ticks(g, parts[0]) / sdfg_ticks(g, parts[1]);
-    sdfg_detach(parts[0]);
-    sdfg_detach(parts[1]);
-    if (ratio < MIN_RATIO || !parts_may_overlap(&s))
+    if (ratio < PIPELINE_RATIO) {
+        if (ratio < STRIP_RATIO || !suits_strips(&s))
+            return false;
+        p = make_strips(g, loop);
+        make_parts(&s, &p, parts);
+    }
+    if (!parts_may_overlap(&s))
         return false;
     sdfg_insert_children(loop, p.before);
     sdfg_insert_before(loop, parts[0]);
@@ -347,8 +400,12 @@ static bool defer_copy(sdfg_dependences *deps, sdfg_stmt *loop)
     SDFG_EACH_CHILD (stmt, parts[0])
         sdfg_mark_maps(deps, stmt);
     sdfg_insert_after(parts[0], loop);
-    assemble(&s, &p, parts);
-    if (ratio < ONE_THREAD_RATIO)
+    if (p.tasks)
+        assemble(&s, &p, parts);
+    else
+        assemble_strips(&s, &p, parts);
+    sdfg_annotate(g, p.blocks, SDFG_KEY_GAIN, "deferred");
+    if (p.tasks && ratio < ONE_THREAD_RATIO)
         sdfg_annotate(g, p.blocks, SDFG_KEY_NEEDS_THREADS, "to hide the ordered part");
     sdfg_insert_children(loop, p.before);
     sdfg_insert_before(loop, p.blocks);

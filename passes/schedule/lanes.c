@@ -187,6 +187,36 @@ static bool as_vector(sdfg_lanes *v, sdfg_memlet *memlet)
     return true;
 }
 
+/* The vector at so many elements from the first lane's, for an access that every lane makes. */
+static sdfg_memlet shifted(const sdfg_lanes *v, sdfg_memlet memlet, int elements)
+{
+    memlet.offset = sdfg_plus(v->g, sdfg_replace(v->g, memlet.offset, v->counter, counter_in(v, 0)),
+                              elements * sdfg_memlet_bytes(&memlet));
+    memlet.type = sdfg_lane_type(v, memlet.type.scalar);
+    return memlet;
+}
+
+static bool steps_by(const sdfg_lanes *v, const sdfg_memlet *memlet, int elements)
+{
+    return !active(v) && !sdfg_in(&v->varying, memlet->base) &&
+           sdfg_equals(lane_slope(v, memlet->offset), elements * sdfg_memlet_bytes(memlet));
+}
+
+/* Vectors that lie between the first lane and the last touch no other page. */
+static const sdfg_node *spread_load(sdfg_lanes *v, const sdfg_node *node)
+{
+    sdfg *g = v->g;
+    sdfg_memlet memlet = node->memlet;
+    if (as_vector(v, &memlet))
+        return sdfg_load(g, memlet);
+    if (steps_by(v, &memlet, -1))
+        return sdfg_unary(g, SDFG_OP_REVERSE, sdfg_load(g, shifted(v, memlet, 1 - v->lanes)));
+    if (steps_by(v, &memlet, 2))
+        return sdfg_binary(g, SDFG_OP_ALTERNATE, sdfg_load(g, shifted(v, memlet, 0)),
+                           sdfg_load(g, shifted(v, memlet, v->lanes - 1)));
+    return lane_by_lane(v, node);
+}
+
 static const sdfg_node *spread_store(sdfg_lanes *v, const sdfg_node *node)
 {
     sdfg *g = v->g;
@@ -194,6 +224,9 @@ static const sdfg_node *spread_store(sdfg_lanes *v, const sdfg_node *node)
     const sdfg_node *value = sdfg_spread(v, node->inputs[0]);
     if (as_vector(v, &memlet))
         return sdfg_store(g, memlet, value);
+    if (steps_by(v, &memlet, -1))
+        return sdfg_store(g, shifted(v, memlet, 1 - v->lanes),
+                          sdfg_unary(g, SDFG_OP_REVERSE, value));
     sdfg_var *values = sdfg_keep(v, value);
     for (int lane = 0; lane < v->lanes; lane++) {
         sdfg_memlet place = in_lane(v, sdfg_load(g, memlet), lane)->memlet;
@@ -244,13 +277,12 @@ static const sdfg_node *spread_tasklet(sdfg_lanes *v, const sdfg_node *node)
 
 const sdfg_node *sdfg_spread(sdfg_lanes *v, const sdfg_node *node)
 {
-    sdfg_memlet memlet = node->memlet;
     if (node->kind == SDFG_STORE)
         return spread_store(v, node);
     if (!sdfg_differs(v, node))
         return splat(v, node);
     if (node->kind == SDFG_LOAD)
-        return as_vector(v, &memlet) ? sdfg_load(v->g, memlet) : lane_by_lane(v, node);
+        return spread_load(v, node);
     if (node->kind == SDFG_SYMBOLIC)
         return node->type.scalar == SDFG_BOOL ? spread_test(v, node)
                                               : spread_index(v, node, node->sym);

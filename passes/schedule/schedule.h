@@ -12,6 +12,7 @@
 #define SDFG_KEY_GAIN "gain" /* a word for the remark, on a loop that a pass has made parallel */
 #define SDFG_KEY_BLOCKS "blocks" /* its iterations are the blocks of one parallel loop */
 #define SDFG_KEY_COSTLY "costly" /* it takes microseconds of work to gain anything */
+#define SDFG_KEY_SHARES_LINES "shares lines"   /* neighbouring iterations write many of the same */
 #define SDFG_KEY_NEEDS_THREADS "needs threads" /* on one thread it is slower than the source */
 
 /* Passes on the region's body. They may add guards. Each returns NULL, or why the region must be

@@ -138,16 +138,26 @@ static void skim(sdfg *g, sdfg_stmt *loop)
     loop->end = sdfg_known(g, sdfg_min(g, loop->end, sdfg_plus(g, loop->begin, BLOCK)));
     sdfg_insert_before(loop, blocks);
 
-    /* The first block nearly always has one. */
+    /* Rising data would fail every test, so one comes only when the run of blocks that had a find
+     * is a power of two long. The first block nearly always has one. */
     sdfg_accesses loads = sdfg_accesses_in(g, loop);
     int bytes = loads.count ? sdfg_memlet_bytes(loads.items->memlet) : 4;
     sdfg_var *found = sdfg_new_var(g, "found", sdfg_one(sdfg_integer(bytes, true)), SDFG_MERGE);
+    sdfg_var *run = sdfg_new_var(g, "run", sdfg_one(SDFG_I64), SDFG_MERGE);
+    const sdfg_node *length = sdfg_read(g, run), *one = sdfg_number(g, run->type, 1),
+                    *zero = sdfg_number(g, run->type, 0);
+    const sdfg_node *due = sdfg_binary(
+        g, SDFG_OP_EQ,
+        sdfg_binary(g, SDFG_OP_AND, length, sdfg_binary(g, SDFG_OP_SUB, length, one)), zero);
+    sdfg_insert_before(blocks, sdfg_assign(g, run, sdfg_number(g, run->type, -1)));
     sdfg_append(blocks,
-                sdfg_assign(g, found, sdfg_symbolic(g, found->type.scalar, sdfg_eq0(g, block))));
-    sdfg_append(blocks, sdfg_when(g, sdfg_symbolic(g, SDFG_BOOL, sdfg_ne0(g, block)),
-                                  make_test(&s, loop, found)));
+                sdfg_assign(g, found, sdfg_cast(g, found->type.scalar, sdfg_negate_test(g, due))));
+    sdfg_append(blocks, sdfg_when(g, due, make_test(&s, loop, found)));
     const sdfg_node *any =
         sdfg_binary(g, SDFG_OP_NE, sdfg_read(g, found), sdfg_number(g, found->type, 0));
+    sdfg_append(blocks, sdfg_assign(g, run,
+                                    sdfg_ternary(g, SDFG_OP_BLEND, any,
+                                                 sdfg_binary(g, SDFG_OP_ADD, length, one), zero)));
     sdfg_annotate(g, sdfg_append(blocks, sdfg_when(g, any, loop)), SDFG_KEY_RARE,
                   "where the best changes");
     sdfg_annotate(g, blocks, SDFG_KEY_GAIN, "skimmed");

@@ -8,6 +8,8 @@
 
 /* Two threads break even at a few microseconds of work. */
 enum { MIN_THREADED_CYCLES = 16000 };
+/* They need so many times as much where cache lines have to move between them. */
+enum { SHARING_FACTOR = 8 };
 
 /* A division per iteration is negligible only beside an inner loop. Strips must keep their order.
  */
@@ -65,6 +67,8 @@ void sdfg_choose_threads(sdfg *g, sdfg_stmt *root, bool force)
             continue;
         }
         const sdfg_sym *work = sdfg_cycles(g, map), *trips = sdfg_trips(g, map);
+        if (sdfg_annotation(map, SDFG_KEY_SHARES_LINES))
+            work = sdfg_floordiv(g, work, sdfg_int(g, SHARING_FACTOR));
         if (trips && trips->range.high < 2) {
             sdfg_choose_threads(g, map, force);
         } else if (force || work->range.high >= MIN_THREADED_CYCLES) {

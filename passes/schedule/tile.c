@@ -61,6 +61,8 @@ static void cut(sdfg_dependences *deps, sdfg_stmt *outer, sdfg_stmt *map, int le
     map->end = sdfg_known(g, sdfg_min(g, map->end, sdfg_plus(g, begin, length)));
     map->begin = sdfg_known(g, begin);
     sdfg_annotate(g, strips, SDFG_KEY_TILED, map->var->name);
+    if (length == TRANSPOSE_STRIP)
+        sdfg_annotate(g, strips, SDFG_KEY_SHARES_LINES, "one in each row");
     sdfg_append(sdfg_insert_before(outer, strips), outer);
     sdfg_refresh_dependences(deps);
 }

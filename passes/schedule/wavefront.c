@@ -193,6 +193,7 @@ static sdfg_stmt *cut_into_tiles(tile *t, sdfg_stmt **waves, int width)
                               sdfg_min(g, next, down)));
     if (!skip_empty_tiles(t, tiles, sdfg_add(g, t->left, sdfg_times(g, wave, width)), width))
         return NULL;
+    sdfg_annotate(g, tiles, SDFG_KEY_SHARES_LINES, "with the wave before");
     const sdfg_sym *row = sdfg_symbol(g, tiles->var);
     t->top = sdfg_add(g, t->top, sdfg_times(g, row, TILE_ROWS));
     t->bottom = sdfg_min(g, t->bottom, sdfg_plus(g, t->top, TILE_ROWS));

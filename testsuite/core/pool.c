@@ -51,12 +51,13 @@ static void task(const int64_t *captures, int64_t first, int64_t end, char *scra
         errno = EDOM;
 }
 
-static void version(int64_t *slots, struct sdfg_call *call)
+static int64_t version(int64_t *slots, struct sdfg_call *call)
 {
     int64_t *arrays = slots + SDFG_SLOT_FIRST_INPUT;
     for (int sweep = 0; sweep < 2 * SWEEPS; sweep++)
         call->parallel(call, task, (int64_t[]){arrays[sweep % 2], arrays[!(sweep % 2)]}, COUNT,
                        slots[SDFG_SLOT_WORK]);
+    return 0;
 }
 
 static int64_t check(int64_t *slots)

@@ -7,7 +7,7 @@
 KERNEL static double relax(int n, int m, const double *u, double *v)
 {
     double norm = 0;
-    for (int i = 1; i < n - 1; i++) /* { dg-optimized "deferred, threaded, vectorised" } */
+    for (int i = 1; i < n - 1; i++) /* { dg-optimized "deferred, vectorised" } */
         for (int j = 1; j < m - 1; j++) {
             int c = i * m + j;
             v[c] = (u[c - 1] + u[c + 1] + u[c - m] + u[c + m]) / 4.1;

@@ -64,6 +64,18 @@ static void lane_by_lane(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *v
             (node->kind == SDFG_TASKLET ? sdfg_operate : sdfg_call_maths)(e->m, node, in[lane]);
 }
 
+static void permute(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)
+{
+    int lanes = node->type.lanes;
+    uint64_t both[2 * lanes];
+    for (int i = 0; i < node->arity; i++) {
+        sdfg_evaluate_node(e, node->inputs[i], value);
+        memcpy(both + i * lanes, value->lanes, sizeof *both * (size_t)lanes);
+    }
+    for (int lane = 0; lane < lanes; lane++)
+        value->lanes[lane] = both[sdfg_source_lane(node->op, lanes, lane)];
+}
+
 static void tasklet(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)
 {
     const sdfg_node *const *inputs = node->inputs;
@@ -86,6 +98,8 @@ static void tasklet(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)
         for (int lane = 0; lane < inputs[0]->type.lanes; lane++)
             value->lanes[0] = value->lanes[0] || value->lanes[lane];
         break;
+    case SDFG_OP_REVERSE:
+    case SDFG_OP_ALTERNATE: permute(e, node, value); break;
     default: lane_by_lane(e, node, value);
     }
 }
