@@ -40,24 +40,18 @@ void sdfg_pool_release(void)
     atomic_store_explicit(&pool.owned, false, memory_order_release);
 }
 
-void sdfg_pool_dismiss(void)
-{
-    /* A child made by _Fork or clone runs no fork handlers, and has nobody to wait for. */
-    if (getpid() != pool.process || !take_ownership())
-        return;
-    for (int seat = 1; seat <= pool.last_seat; seat++)
-        sdfg_worker_dismiss(&pool.workers[seat]);
-    sdfg_pool_release();
-}
-
 /* The last thread to end runs the exit handlers, and that must be one of the program's, with its
  * own signal mask and thread-local data. So the last user sees the workers out. If the pool has an
  * owner, that is a new user, which takes the duty over. */
 static void user_exits(void *mask)
 {
     (void)mask;
-    if (--pool.users == 0)
-        sdfg_pool_dismiss();
+    /* A child made by _Fork or clone runs no fork handlers, and has nobody to wait for. */
+    if (--pool.users > 0 || getpid() != pool.process || !take_ownership())
+        return;
+    for (int seat = 1; seat <= pool.last_seat; seat++)
+        sdfg_worker_dismiss(&pool.workers[seat]);
+    sdfg_pool_release();
 }
 
 /* The child has one thread, and the pool is in whatever state the others left it. */

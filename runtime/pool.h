@@ -33,7 +33,4 @@ void sdfg_pool_release(void);
  * dealt to, which is fewer than asked while workers are not worth waking or cannot be started. */
 int sdfg_pool_run(const struct sdfg_loop *loop);
 
-/* Ends the workers and waits for them, unless the pool has an owner. */
-void sdfg_pool_dismiss(void);
-
 #endif

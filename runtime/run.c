@@ -25,7 +25,6 @@ __attribute__((constructor)) static void start(void)
 /* Runs after the program's own exit handlers and destructors, which may still enter regions. */
 __attribute__((destructor)) static void finish(void)
 {
-    sdfg_pool_dismiss();
     sdfg_profile_print();
 }
 

@@ -1,10 +1,13 @@
 /* The state of a seat, and who changes it: the (c)aller or the (w)orker.
  *
- *     ABSENT -c-> IDLE -c-> OFFERED -w-> RUNNING -w-> IDLE -w-> ASLEEP -w-> ABSENT
+ *     ABSENT -c-> IDLE -c-> OFFERED -w-> RUNNING -w-> IDLE -w-> ASLEEP
  *
  * The caller also offers to a sleeper, takes back an offer, turns RUNNING into AWAITED before it
  * sleeps itself, and dismisses a worker by making it ABSENT. A worker reads the job only while
  * RUNNING or AWAITED, so one that the kernel has not scheduled delays nobody.
+ *
+ * A worker never ends by itself. Once a program's last thread has ended and is running the exit
+ * handlers, glibc would take the worker for the last thread, and have it call exit again.
  */
 #include "runtime/worker.h"
 
@@ -23,8 +26,8 @@ enum {
     SPIN_TICKS = 300000,
     /* After about 10, the thread that we wait for may be waiting for our processor. */
     SPIN_TICKS_BEFORE_YIELDING = 30000,
-    /* Long enough that starting again is negligible. */
-    RETIRE_NANOSECONDS = 250000000
+    /* Long enough that getting scratch memory again is negligible. */
+    KEEP_NANOSECONDS = 250000000
 };
 
 static uint32_t state_of(const struct sdfg_seat *seat)
@@ -66,15 +69,23 @@ static bool outlasts_spin(const struct sdfg_seat *seat, uint32_t state, bool yie
     return false;
 }
 
-/* Waits until an offer is ours. False when it is time to retire. */
-static bool accept_offer(struct sdfg_seat *seat)
+struct own_scratch {
+    char *memory;
+    int64_t bytes;
+};
+
+/* Waits until an offer is ours. False when the worker is dismissed. */
+static bool accept_offer(struct sdfg_seat *seat, struct own_scratch *scratch)
 {
-    static const struct timespec patience = {.tv_nsec = RETIRE_NANOSECONDS};
+    static const struct timespec patience = {.tv_nsec = KEEP_NANOSECONDS};
 
     for (;;) {
-        if (outlasts_spin(seat, IDLE, true) && change(seat, IDLE, ASLEEP)) {
+        if (outlasts_spin(seat, IDLE, true) && change(seat, IDLE, ASLEEP))
             sleep_while(seat, ASLEEP, &patience);
-            change(seat, ASLEEP, ABSENT);
+        if (state_of(seat) == ASLEEP) {
+            sdfg_scratch_give(scratch->memory);
+            *scratch = (struct own_scratch){0};
+            sleep_while(seat, ASLEEP, NULL);
         }
         if (change(seat, OFFERED, RUNNING))
             return true;
@@ -82,11 +93,6 @@ static bool accept_offer(struct sdfg_seat *seat)
             return false;
     }
 }
-
-struct own_scratch {
-    char *memory;
-    int64_t bytes;
-};
 
 /* A worker that gets no scratch memory leaves its home to the others. */
 static struct sdfg_outcome help(const struct sdfg_job *job, int seat, struct own_scratch *scratch)
@@ -112,7 +118,7 @@ static void *serve(void *argument)
     struct own_scratch scratch = {0};
 
     sdfg_syscall(SYS_prctl, PR_SET_NAME, (long)"sdfg-worker", 0, 0);
-    while (accept_offer(seat)) {
+    while (accept_offer(seat, &scratch)) {
         seat->outcome = help(job, (int)(seat - job->seats), &scratch);
         if (atomic_exchange(&seat->state, IDLE) == AWAITED)
             wake(seat);
@@ -151,7 +157,6 @@ bool sdfg_worker_start(struct sdfg_worker *worker)
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         sigdelset(&asynchronous, faults[i]);
 
-    join(worker);
     worker->seat->state = IDLE;
     /* The thread inherits the mask, so there is no moment at which it could take a signal. */
     pthread_sigmask(SIG_BLOCK, &asynchronous, &saved);

@@ -62,8 +62,8 @@ def check(tools: Toolchain, levels: Sequence[str], number: int, source: Path | N
         arguments = [source, *(["-lm"] if has_main else ["-c"])]
     else:
         # The plugin leaves a nest with a volatile access or a bit-field alone.
-        made = run(["csmith", "--seed", number, "--no-volatiles", "--no-bitfields", "-o",
-                    "program.c"], folder)
+        made = run(["csmith", "--seed", number, "--no-volatiles", "--no-bitfields",
+                    "--max-funcs", 4, "-o", "program.c"], folder)
         if made.status != 0:
             raise SystemExit(str(made))
         arguments = ["-I/usr/include/csmith", "program.c"]

@@ -42,7 +42,7 @@ KERNEL static void two_tests(unsigned rows, unsigned n, unsigned most, float *x)
 KERNEL static int searching(int n, float *x)
 {
     int i = 0;
-    for (; i < n && x[i] < 50; i++) /* { dg-missed "number of iterations is not known" } */
+    for (; i < n && x[i] < 50; i++) /* { dg-missed "when it ends depends on 'x'" } */
         x[i] = 0;
     return i;
 }

@@ -56,7 +56,8 @@ KERNEL static void shift_rows(int rows, int n, int by, double *x)
 {
     for (int i = 0; i < rows; i++) { /* { dg-optimized "threaded" } */
         memmove(x + i * n + 2 + by, x + i * n + 2, (n - 4) * sizeof *x);
-        x[i * n] *= 2;
+        for (int j = 0; j < n; j++)
+            x[i * n + j] *= 2;
     }
 }
 
@@ -84,7 +85,7 @@ KERNEL static void show_first_large(int rows, int n, const double *x, double *y)
     }
 }
 
-/* { dg-profile "temporaries.c:65: 1 call, avx" } */
+/* { dg-profile "temporaries.c:66: 1 call, avx" } */
 /* { dg-profile "temporaries.c:22: 1 call, avx" } */
 /* { dg-profile "temporaries.c:38: 1 call, avx" } */
 /* { dg-profile "temporaries.c:48: 1 call, avx" } */
