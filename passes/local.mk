@@ -71,6 +71,7 @@ libsdfg_core_a_SOURCES += \
 	passes/schedule/defer.c \
 	passes/schedule/distribute.c \
 	passes/schedule/divisions.c \
+	passes/schedule/fission.c \
 	passes/schedule/grid.c \
 	passes/schedule/grid.h \
 	passes/schedule/interchange.c \

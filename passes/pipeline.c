@@ -20,6 +20,7 @@ const sdfg_pass sdfg_passes[] = {
     {"add-scans", sdfg_add_scans, true},
     {"find-maps", sdfg_find_maps, true},
     {"distribute", sdfg_distribute, true},
+    {"fission", sdfg_fission, true},
     {"recognize-gemms", sdfg_recognize_gemms, true},
     {"peel", sdfg_peel, false},
     {"wavefronts", sdfg_make_wavefronts, false},

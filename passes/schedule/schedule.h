@@ -22,6 +22,8 @@
 const char *sdfg_find_maps(sdfg *g);
 /* Splits a nest by the arrays that it writes, where that makes more Maps. */
 const char *sdfg_distribute(sdfg *g);
+/* Splits a body in two, where one part is then a Map. */
+const char *sdfg_fission(sdfg *g);
 /* Splits a For around the one iteration that writes what the others read. */
 const char *sdfg_peel(sdfg *g);
 /* Cuts recurrences over two loops into tiles, and makes a Map of each diagonal of tiles. */

@@ -27,6 +27,27 @@ KERNEL static void feedback(int n, float *a, float *s, float *q)
         }
 }
 
+KERNEL static void normal_equations(int n, const float *a, const float *x, float *t, float *y)
+{
+    for (int i = 0; i < n; i++) { /* { dg-optimized "tiled, threaded, vectorised" } */
+        for (int j = 0; j < n; j++)
+            t[i] += a[i * n + j] * x[j];
+        for (int j = 0; j < n; j++)
+            y[j] += a[i * n + j] * t[i];
+    }
+}
+
+/* The first loop reads what the second wrote for the row before. */
+KERNEL static void projections(int n, const float *a, float *t, float *y)
+{
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < n; j++)
+            t[i] += a[i * n + j] * y[j];
+        for (int j = 0; j < n; j++)
+            y[j] -= a[i * n + j] * t[i] / n;
+    }
+}
+
 /* { dg-profile "3 calls, avx.*\\(2\\), original \\(1\\)" } */
 PLAIN int main(void)
 {
@@ -37,6 +58,8 @@ PLAIN int main(void)
     backward(N, N - 1, N - 2, 0, grad, x, w, dw, NULL);
     backward(N, N - 1, N - 2, 1, grad, x, w, dw, x);
     feedback(N, w, dw, dx);
+    normal_equations(N, grad, w, x, dx);
+    projections(N, grad, x, dx);
     SHOW(dw, CELLS);
     SHOW(dx, CELLS);
     SHOW(x, CELLS);

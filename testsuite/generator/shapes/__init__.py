@@ -38,6 +38,7 @@ SHAPES = {write.__name__.replace("_", "-"): Shape(write, weight) for write, weig
     (irregular.early_exit, 3),
     (partial.recurrence, 5),
     (partial.pivot, 2),
+    (partial.two_phases, 2),
     (partial.ordered_tail, 4),
     (partial.search, 2),
     (partial.histogram, 2),

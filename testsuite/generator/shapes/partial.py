@@ -44,6 +44,22 @@ def pivot(k: Kernel) -> None:
         k.emit(f"{a(i, j)} = {blend(k, type_, [a(i, j), *points])};")
 
 
+def two_phases(k: Kernel) -> None:
+    """Two loops in one, where the second may or may not feed the first."""
+    k.watch_flags()
+    type_ = k.any_type()
+    rows, columns = k.extents(2, cost=4, margin=1)
+    a = tensor(k, type_, [rows, columns])
+    t, x, y = (tensor(k, type_, [extent]) for extent in (rows, columns, columns))
+    with loop(k, 1, rows) as i:
+        with loop(k, 0, columns) as j:
+            term = k.rng.choice([x(j), x(j), x(j), y(j), a(i - 1, j)])
+            k.emit(f"{t(i)} = {blend(k, type_, [t(i), a(i, j), term])};")
+        with loop(k, 0, columns) as j:
+            target = k.rng.choice([y(j), y(j), a(i, j), t(i - 1)])
+            k.emit(f"{target} = {blend(k, type_, [y(j), a(i, j), t(i - k.rng.randint(0, 1))])};")
+
+
 def ordered_tail(k: Kernel) -> None:
     """Much independent work, which ends in sums, counts, scatters or a search."""
     type_ = k.real_type()
