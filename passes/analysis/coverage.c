@@ -135,7 +135,7 @@ bool sdfg_is_reused_as_scratch(sdfg_dependences *deps, sdfg_band band, sdfg_acce
 {
     question q = {deps, band, sdfg_scope_of(deps->region.g, band.outer), {{0}}};
     for (int side = 0; side < 2; side++)
-        q.sides[side] = (sdfg_translator){sdfg_solver_of(deps), &q.scope, side, false};
+        q.sides[side] = (sdfg_translator){sdfg_solver_of(deps), &q.scope, .side = side};
     SDFG_EACH (access, all) {
         bool covered = is_covered_exactly(&q, access, all);
         SDFG_EACH (store, all)

@@ -44,7 +44,7 @@ bool sdfg_may_meet(isl_ctx *solver, const sdfg_scope *scope, const sdfg_pair *pa
                    sdfg_var *counter, sdfg_situation *situation, void *context)
 {
     sdfg *g = scope->g;
-    sdfg_translator sides[2] = {{solver, scope, 0, false}, {solver, scope, 1, false}};
+    sdfg_translator sides[2] = {{solver, scope, .side = 0}, {solver, scope, .side = 1}};
     isl_set *set = sdfg_anything(sides);
     for (int side = 0; side < 2; side++) {
         sdfg_translator *this = &sides[side], *other = &sides[!side];

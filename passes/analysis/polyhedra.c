@@ -4,6 +4,8 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
+enum { MAX_SPLITS = 200 };
+
 isl_set *sdfg_anything(const sdfg_translator *t)
 {
     return isl_set_universe(isl_space_params_alloc(t->isl, 0));
@@ -60,11 +62,29 @@ isl_pw_aff *sdfg_affine(sdfg_translator *t, const sdfg_sym *sym)
     return sum;
 }
 
+/* Where `sym` is at least 0. Taking a minimum or maximum apart here spares isl its pieces. */
+static isl_set *where_natural(sdfg_translator *t, const sdfg_sym *sym)
+{
+    sdfg *g = t->scope->g;
+    for (int i = 0; i < sym->count; i++) {
+        const sdfg_term *term = &sym->terms[i];
+        const sdfg_atom *atom = term->degree == 1 ? term->atoms[0] : NULL;
+        if (!atom || atom->kind != (term->coefficient > 0 ? SDFG_ATOM_MIN : SDFG_ATOM_MAX))
+            continue;
+        const sdfg_sym *rest = sdfg_sub(g, sym, sdfg_term_sym(g, term));
+        const sdfg_sym *a = sdfg_add(g, rest, sdfg_times(g, atom->args[0], term->coefficient));
+        const sdfg_sym *b = sdfg_add(g, rest, sdfg_times(g, atom->args[1], term->coefficient));
+        if (a && b && ++t->splits <= MAX_SPLITS)
+            return isl_set_intersect(where_natural(t, a), where_natural(t, b));
+    }
+    return isl_pw_aff_nonneg_set(sdfg_affine(t, sym));
+}
+
 static isl_set *where(sdfg_translator *t, const sdfg_sym *condition)
 {
     const sdfg_atom *atom = sdfg_as_atom(condition);
     switch (atom ? atom->kind : SDFG_ATOM_SYMBOL) {
-    case SDFG_ATOM_GE0: return isl_pw_aff_nonneg_set(sdfg_affine(t, atom->args[0]));
+    case SDFG_ATOM_GE0: return where_natural(t, atom->args[0]);
     case SDFG_ATOM_EQ0: return isl_pw_aff_zero_set(sdfg_affine(t, atom->args[0]));
     case SDFG_ATOM_NE0: return isl_pw_aff_non_zero_set(sdfg_affine(t, atom->args[0]));
     case SDFG_ATOM_AND: return isl_set_intersect(where(t, atom->args[0]), where(t, atom->args[1]));
@@ -87,10 +107,12 @@ isl_set *sdfg_domain(sdfg_translator *t, const sdfg_stmt *stmt)
         if (!sdfg_is_counted(loop))
             continue;
         const sdfg_sym *counter = sdfg_symbol(g, loop->var);
-        set = isl_set_intersect(
-            set, isl_pw_aff_le_set(sdfg_affine(t, loop->begin), sdfg_affine(t, counter)));
-        set = isl_set_intersect(
-            set, isl_pw_aff_lt_set(sdfg_affine(t, counter), sdfg_affine(t, loop->end)));
+        const sdfg_sym *gaps[] = {sdfg_sub(g, counter, loop->begin),
+                                  sdfg_plus(g, sdfg_sub(g, loop->end, counter), -1)};
+        for (int i = 0; i < 2; i++) {
+            t->inexact |= !gaps[i];
+            set = gaps[i] ? isl_set_intersect(set, where_natural(t, gaps[i])) : set;
+        }
     }
     return set;
 }

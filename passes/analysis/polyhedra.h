@@ -14,6 +14,7 @@ typedef struct {
     const sdfg_scope *scope;
     int side;
     bool inexact; /* set once a result allows more than what varies can do */
+    int splits;
 } sdfg_translator;
 
 isl_set *sdfg_anything(const sdfg_translator *t);
