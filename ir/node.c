@@ -188,6 +188,11 @@ const sdfg_sym *sdfg_node_sym(sdfg *g, const sdfg_node *node)
     return node->sym;
 }
 
+bool sdfg_is_library(const sdfg_node *node, sdfg_opcode opcode)
+{
+    return node->kind == SDFG_LIBRARY && node->opcode == opcode;
+}
+
 bool sdfg_is_op(const sdfg_node *node, sdfg_op op)
 {
     return node->kind == SDFG_TASKLET && node->op == op;
@@ -208,6 +213,11 @@ bool sdfg_same_node(const sdfg_node *a, const sdfg_node *b)
 {
     if (a == b)
         return true;
+    if (sdfg_is_library(a, SDFG_LIB_WITH) && sdfg_is_library(b, SDFG_LIB_WITH))
+        return sdfg_same_node(a->attributes[SDFG_WITH_POINTER].node,
+                              b->attributes[SDFG_WITH_POINTER].node) &&
+               sdfg_same_node(a->attributes[SDFG_WITH_ACCESS].node,
+                              b->attributes[SDFG_WITH_ACCESS].node);
     if (a->kind != b->kind || a->kind == SDFG_LIBRARY || !sdfg_same_type(a->type, b->type) ||
         a->arity != b->arity || a->bits != b->bits || a->sym != b->sym || a->var != b->var ||
         a->op != b->op || !sdfg_same_place(&a->memlet, &b->memlet))

@@ -143,6 +143,7 @@ const sdfg_node *sdfg_library(sdfg *g, sdfg_opcode opcode, sdfg_type type, int a
  * input other than a u64; otherwise NULL. */
 const sdfg_sym *sdfg_node_sym(sdfg *g, const sdfg_node *node);
 bool sdfg_is_op(const sdfg_node *node, sdfg_op op);
+bool sdfg_is_library(const sdfg_node *node, sdfg_opcode opcode);
 /* For REVERSE and ALTERNATE: where a lane comes from, counting through both inputs. */
 int sdfg_source_lane(sdfg_op op, int lanes, int lane);
 bool sdfg_same_node(const sdfg_node *a, const sdfg_node *b);

@@ -112,9 +112,17 @@ static bool library_fits(const sdfg_node *node)
     if (node->opcode == SDFG_LIB_ALLOCATE)
         return node->type.scalar == SDFG_PTR && !node->arity &&
                is_sym(parts[SDFG_ALLOCATE_BYTES].sym);
+    if (node->opcode == SDFG_LIB_WITH) {
+        const sdfg_node *access = parts[SDFG_WITH_ACCESS].node;
+        return access->memlet.base == parts[SDFG_WITH_BASE].var && !node->arity &&
+               sdfg_same_type(parts[SDFG_WITH_POINTER].node->type, sdfg_one(SDFG_PTR)) &&
+               sdfg_same_type(node->type, access->type);
+    }
     if (node->opcode == SDFG_LIB_GEMM) {
         sdfg_type sum = parts[SDFG_GEMM_SUM].var->type;
-        return node->type.scalar == SDFG_VOID && parts[SDFG_GEMM_RESULT].node->kind == SDFG_STORE &&
+        const sdfg_node *result = parts[SDFG_GEMM_RESULT].node;
+        return node->type.scalar == SDFG_VOID && result->type.scalar == SDFG_VOID &&
+               (result->kind == SDFG_STORE || sdfg_is_library(result, SDFG_LIB_WITH)) &&
                sdfg_same_type(parts[SDFG_GEMM_LEFT].node->type, parts[SDFG_GEMM_A].var->type) &&
                sdfg_same_type(parts[SDFG_GEMM_RIGHT].node->type, parts[SDFG_GEMM_B].var->type) &&
                sdfg_same_type(parts[SDFG_GEMM_START].node->type, sum) &&
@@ -230,6 +238,12 @@ static bool is_stray_counter(void *stmt, sdfg_var *var)
     return var->role == SDFG_COUNTER && !loop;
 }
 
+static bool is_with(void *unused, const sdfg_node *node)
+{
+    (void)unused;
+    return sdfg_is_library(node, SDFG_LIB_WITH);
+}
+
 static const char *part_fault(sdfg *g, const sdfg_stmt *part)
 {
     SDFG_EACH_NESTED (stmt, part) {
@@ -240,6 +254,8 @@ static const char *part_fault(sdfg *g, const sdfg_stmt *part)
         const char *fault = stmt_fault(stmt);
         if (!fault && sdfg_stmt_reads_any(stmt, is_stray_counter, stmt))
             fault = "it reads a counter outside its loop";
+        if (!fault && !sdfg_is_gemm(stmt) && sdfg_node_any(stmt->value, is_with, NULL))
+            fault = "core.with stands only in the attributes of another node";
         if (!fault && stmt->var && stmt->var->role == SDFG_INPUT && part != g->entry)
             fault = "only the entry assigns inputs";
         if (fault)
@@ -278,6 +294,7 @@ const char *sdfg_validate(sdfg *g)
         const sdfg_node *node;
         if (guard->test && (guard->test->type.scalar != SDFG_BOOL ||
                             sdfg_node_any(guard->test, find_misfit, (void *)&node) ||
+                            sdfg_node_any(guard->test, is_with, NULL) ||
                             sdfg_node_reads_any(guard->test, sdfg_is_not_input, NULL)))
             return sdfg_format(g->arena, "the guard that %s has a faulty test", guard->text);
     }

@@ -119,14 +119,12 @@ bool sdfg_has_node(const sdfg_stmt *root, sdfg_node_kind kind)
 
 bool sdfg_is_library_block(const sdfg_stmt *stmt, sdfg_opcode opcode)
 {
-    return stmt->kind == SDFG_BLOCK && stmt->value->kind == SDFG_LIBRARY &&
-           stmt->value->opcode == opcode;
+    return stmt->kind == SDFG_BLOCK && sdfg_is_library(stmt->value, opcode);
 }
 
 bool sdfg_allocates(const sdfg_stmt *stmt)
 {
-    return stmt->kind == SDFG_ASSIGN && stmt->value->kind == SDFG_LIBRARY &&
-           stmt->value->opcode == SDFG_LIB_ALLOCATE;
+    return stmt->kind == SDFG_ASSIGN && sdfg_is_library(stmt->value, SDFG_LIB_ALLOCATE);
 }
 
 bool sdfg_is_gemm(const sdfg_stmt *stmt)

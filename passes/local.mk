@@ -43,6 +43,8 @@ libsdfg_core_a_SOURCES += \
 	passes/library/gemm.h \
 	passes/library/transfer.c \
 	passes/library/transfer.h \
+	passes/library/with.c \
+	passes/library/with.h \
 	passes/memory/histograms.c \
 	passes/memory/privatize.c \
 	passes/memory/temporaries.c \

@@ -131,7 +131,7 @@ sdfg_stmt *sdfg_build_scan(sdfg *g, sdfg_stmt *slice, sdfg_var *var, sdfg_var *e
     skip_repetitions(g, slice);
     sdfg_rename_written(g, slice);
     sdfg_stmt *loop = site->parent, *shared = loop_to_share(g, slice, site);
-    bool alone = is_straight(loop) && stands_alone(g, slice, loop);
+    bool alone = loop && is_straight(loop) && stands_alone(g, slice, loop);
     bool joins = alone && shared != loop && sdfg_enclosing_loop(loop);
     sdfg_stmt *part = shared ? share(g, shared) : slice;
 

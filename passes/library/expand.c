@@ -17,12 +17,21 @@ static sdfg_use declared_use(sdfg *g, const sdfg_expander *expander, const sdfg_
     return (sdfg_use)use;
 }
 
+/* A row that the replacement loads counts as its table. */
+static const sdfg_var *table_of(const sdfg_stmt *replacement, const sdfg_var *base)
+{
+    SDFG_EACH_NESTED (stmt, replacement)
+        if (stmt->var == base && stmt->value->kind == SDFG_LOAD)
+            return table_of(replacement, stmt->value->memlet.base);
+    return base;
+}
+
 static const char *undeclared_use(const sdfg_expander *expander, const sdfg_expansion *expansion)
 {
     sdfg *g = expansion->g;
     sdfg_accesses all = sdfg_accesses_in(g, expansion->replacement);
     SDFG_EACH (access, all) {
-        const sdfg_var *base = access->memlet->base;
+        const sdfg_var *base = table_of(expansion->replacement, access->memlet->base);
         if (!(declared_use(g, expander, expansion->node, base) &
               (access->writes ? SDFG_USE_WRITE : SDFG_USE_READ)))
             return sdfg_format(g->arena, "it %s '%s' without declaring so",

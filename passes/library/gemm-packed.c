@@ -13,6 +13,7 @@
 #include "passes/analysis/access.h"
 #include "passes/analysis/cost.h"
 #include "passes/library/gemm.h"
+#include "passes/library/with.h"
 #include "passes/schedule/vectorize.h"
 
 enum {
@@ -95,7 +96,8 @@ static const sdfg_sym *enter(const product *p, sdfg_stmt **parent, sdfg_stmt_kin
 
 static void store(const product *p, sdfg_stmt *parent, sdfg_memlet place, const sdfg_node *value)
 {
-    sdfg_append(parent, sdfg_block(p->g, sdfg_store(p->g, place, value)));
+    sdfg_assign_pointers(p->g,
+                         sdfg_append(parent, sdfg_block(p->g, sdfg_store(p->g, place, value))));
 }
 
 static void use_vectors(const product *p, sdfg_stmt *map)
@@ -119,14 +121,9 @@ static const sdfg_node *part(const product *p, int attribute, const sdfg_sym *ro
 static bool right_runs_along_rows(const product *p)
 {
     const sdfg_attribute *parts = p->gemm->attributes;
-    sdfg_accesses all = {0};
-    int across = 0, down = 0;
-    sdfg_add_accesses(p->g, &all, NULL, parts[SDFG_GEMM_RIGHT].node);
-    SDFG_EACH (access, all) {
-        across += sdfg_stride_ticks(p->g, access->memlet, parts[SDFG_GEMM_COLUMN].var);
-        down += sdfg_stride_ticks(p->g, access->memlet, parts[SDFG_GEMM_STEP].var);
-    }
-    return across <= down;
+    const sdfg_node *right = parts[SDFG_GEMM_RIGHT].node;
+    return sdfg_tree_stride_ticks(p->g, right, parts[SDFG_GEMM_COLUMN].var) <=
+           sdfg_tree_stride_ticks(p->g, right, parts[SDFG_GEMM_STEP].var);
 }
 
 static void pack_right(const product *p, sdfg_stmt *parent)
@@ -200,6 +197,7 @@ static void finish_sums(const product *p, sdfg_stmt *at)
                              .column = sdfg_add(g, p->first_column, column),
                              .sum = sdfg_load(g, sum_at(p, row, column))};
     sdfg_append(at, sdfg_block(g, sdfg_gemm_part(g, p->gemm, SDFG_GEMM_RESULT, point)));
+    sdfg_assign_pointers(g, at);
     use_vectors(p, at);
 }
 
@@ -211,14 +209,16 @@ static const sdfg_node *keep(const product *p, sdfg_stmt *parent, const char *na
     return sdfg_read(p->g, var);
 }
 
-/* Each tile fetches a few steps of the next panel's `left`, which would stall its packing. */
+/* Each tile fetches a few steps of the next panel's `left`, which would stall its packing. Rows of
+ * a table are not fetched: their addresses would have to be loaded from beyond its end. */
 static void prefetch_left(const product *p, sdfg_stmt *at, const sdfg_sym *tile)
 {
     sdfg *g = p->g;
     const sdfg_attribute *parts = p->gemm->attributes;
     int steps = BLOCK_STEPS * p->tile_columns / p->block_columns;
     sdfg_accesses all = {0};
-    sdfg_add_accesses(g, &all, NULL, parts[SDFG_GEMM_LEFT].node);
+    if (!sdfg_node_has(parts[SDFG_GEMM_LEFT].node, SDFG_LIBRARY))
+        sdfg_add_accesses(g, &all, NULL, parts[SDFG_GEMM_LEFT].node);
     SDFG_EACH (access, all) {
         const sdfg_memlet *memlet = access->memlet;
         bool by_rows = sdfg_stride_ticks(g, memlet, parts[SDFG_GEMM_STEP].var) <=

@@ -1,5 +1,6 @@
 /* The meaning of a matrix product, as loops. */
 #include "passes/library/gemm.h"
+#include "passes/library/with.h"
 
 const sdfg_node *sdfg_gemm_part(sdfg *g, const sdfg_node *gemm, int attribute, sdfg_gemm_point at)
 {
@@ -36,6 +37,7 @@ sdfg_stmt *sdfg_gemm_loops(sdfg *g, const sdfg_node *gemm)
     sdfg_append(loops[1], loops[2]);
     sdfg_append(loops[1], sdfg_block(g, sdfg_gemm_part(g, gemm, SDFG_GEMM_RESULT, at)));
     sdfg_append(loops[0], loops[1]);
+    sdfg_assign_pointers(g, loops[0]);
     return loops[0];
 }
 

@@ -12,6 +12,7 @@
 #include "passes/analysis/guards.h"
 #include "passes/analysis/scalars.h"
 #include "passes/library/gemm.h"
+#include "passes/library/with.h"
 #include "passes/normalize/normalize.h"
 
 enum {
@@ -44,6 +45,23 @@ static bool is_temporary(const match *m, const sdfg_stmt *stmt)
 static const sdfg_node *written_out(match *m, const sdfg_node *node)
 {
     return sdfg_rewrite_node(&m->temporaries, node);
+}
+
+static const sdfg_node *through_rows(match *m, const sdfg_node *node);
+
+static const sdfg_node *load_row(sdfg_rewriter *r, const sdfg_node *node)
+{
+    match *m = r->context;
+    const sdfg_row *row = sdfg_row_of(&m->deps->rows, node->memlet.base);
+    if (!row || !sdfg_contains(m->loops[0], row->load))
+        return NULL;
+    return sdfg_with(m->g, through_rows(m, row->load->value), sdfg_rewrite_parts(r, node));
+}
+
+/* Has each access to a row of a table load that row itself. */
+static const sdfg_node *through_rows(match *m, const sdfg_node *node)
+{
+    return sdfg_rewrite_node(&(sdfg_rewriter){.g = m->g, .hook = load_row, .context = m}, node);
 }
 
 static bool collect_temporaries(match *m)
@@ -91,16 +109,17 @@ static bool find_statements(match *m)
     const sdfg_stmt *store = m->result ? m->result : update;
     if (store->kind != SDFG_BLOCK || store->value->kind != SDFG_STORE)
         return false;
-    const sdfg_memlet *place = &store->value->memlet;
+    const sdfg_node *place = through_rows(m, sdfg_load(g, store->value->memlet));
     for (int i = 0; i < 3; i++) {
-        sdfg_stmt **role = !sdfg_mentions(place->offset, m->loops[i]->var) ? &m->step
-                           : m->row                                        ? &m->column
-                                                                           : &m->row;
+        sdfg_stmt **role = !sdfg_node_reads(place, m->loops[i]->var) ? &m->step
+                           : m->row                                  ? &m->column
+                                                                     : &m->row;
         if (*role)
             return false;
         *role = m->loops[i];
     }
-    if (sdfg_stride_ticks(g, place, m->row->var) < sdfg_stride_ticks(g, place, m->column->var)) {
+    if (sdfg_tree_stride_ticks(g, place, m->row->var) <
+        sdfg_tree_stride_ticks(g, place, m->column->var)) {
         sdfg_stmt *closest = m->row;
         m->row = m->column;
         m->column = closest;
@@ -149,6 +168,12 @@ static const sdfg_node *in_terms_of_sum(match *m, const sdfg_node *node)
                              written_out(m, node));
 }
 
+static bool is_call(void *unused, const sdfg_node *node)
+{
+    (void)unused;
+    return node->kind == SDFG_LIBRARY && node->opcode != SDFG_LIB_WITH;
+}
+
 /* Whether a part reads nothing that the loops write, other than the given counters. */
 static bool uses_only(const match *m, int attribute, const sdfg_stmt *a, const sdfg_stmt *b)
 {
@@ -160,7 +185,7 @@ static bool uses_only(const match *m, int attribute, const sdfg_stmt *a, const s
     }
     const sdfg_node *node = m->parts[attribute].node;
     return node && node->size <= MAX_NODES && !sdfg_node_varies(&others, node) &&
-           !sdfg_node_has(node, SDFG_LIBRARY);
+           !sdfg_node_any(node, is_call, NULL);
 }
 
 static bool find_parts(match *m)
@@ -170,11 +195,14 @@ static bool find_parts(match *m)
     const sdfg_node *update = m->result ? m->update->value : m->update->value->inputs[0];
     sdfg_var *sum = parts[SDFG_GEMM_SUM].var = sdfg_new_var(g, "sum", update->type, SDFG_LOCAL);
     sdfg_memlet place = m->update->value->memlet;
-    parts[SDFG_GEMM_START].node = m->result ? written_out(m, m->start->value) : sdfg_load(g, place);
+    parts[SDFG_GEMM_START].node =
+        through_rows(m, m->result ? written_out(m, m->start->value) : sdfg_load(g, place));
     parts[SDFG_GEMM_RESULT].node =
-        m->result ? in_terms_of_sum(m, m->result->value) : sdfg_store(g, place, sdfg_read(g, sum));
-    parts[SDFG_GEMM_UPDATE].node = sdfg_rewrite_node(
-        &(sdfg_rewriter){.g = g, .hook = take_operands, .context = m}, in_terms_of_sum(m, update));
+        through_rows(m, m->result ? in_terms_of_sum(m, m->result->value)
+                                  : sdfg_store(g, place, sdfg_read(g, sum)));
+    parts[SDFG_GEMM_UPDATE].node =
+        sdfg_rewrite_node(&(sdfg_rewriter){.g = g, .hook = take_operands, .context = m},
+                          through_rows(m, in_terms_of_sum(m, update)));
     return !m->refused && sum->type.scalar != SDFG_BOOL &&
            sdfg_node_reads(parts[SDFG_GEMM_UPDATE].node, sum) &&
            uses_only(m, SDFG_GEMM_UPDATE, NULL, NULL) &&
@@ -227,12 +255,16 @@ static bool is_legal(match *m)
     SDFG_EACH (access, all) {
         bool is_own = access->stmt == last || access->stmt == m->start ||
                       (!m->result && access->stmt->parent == m->loops[2]);
-        if (access->writes)
+        if (access->writes && access->stmt != last)
             SDFG_PUSH(g->arena, stores, *access);
         else if (is_own ? !sdfg_same_place(access->memlet, place)
                         : access->stmt->parent == m->loops[2])
             SDFG_PUSH(g->arena, loads, *access);
     }
+    /* With the sum in a container, an element keeps its value until its own result is stored. */
+    SDFG_EACH (access, m->temporary_loads)
+        if (!m->result || !sdfg_same_place(access->memlet, place))
+            SDFG_PUSH(g->arena, loads, *access);
     return !sdfg_disjoint(m->deps, top, m->row, result, result) &&
            !sdfg_disjoint(m->deps, top, m->column, result, result) &&
            !sdfg_disjoint(m->deps, top, NULL, result, loads) &&

@@ -56,7 +56,7 @@ static bool narrow_to(narrower *n, const sdfg_sym *condition)
     value = atom->kind == SDFG_ATOM_GE0 ? sdfg_lower_bound(&n->iteration, value, n->at) : NULL;
     const sdfg_sym *slope = sdfg_slope(g, value, n->map->var),
                    *rest = sdfg_replace(g, value, n->map->var, zero);
-    if (!slope || !slope->count || !rest || !value->computable)
+    if (!value || !slope || !slope->count || !rest || !value->computable)
         return false;
     bool rises = slope->terms->coefficient > 0;
     slope = rises ? slope : sdfg_times(g, slope, -1);

@@ -135,7 +135,7 @@ static bool find_extent(tile *whole)
                   stretch == grid->stretches.items ? right : sdfg_max(g, whole->right, right)))
             return false;
     }
-    return whole->left && whole->left->computable && whole->right->computable;
+    return whole->left && whole->right && whole->left->computable && whole->right->computable;
 }
 
 /* Along a wave, tiles move down and left. This is the last in which `column`, which moves with the

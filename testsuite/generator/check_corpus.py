@@ -29,8 +29,9 @@ def unpack_gcc_tests(tools: Toolchain) -> list[Path]:
     root = tools.output / "tests"
     if not root.exists():
         root.mkdir()
-        subprocess.run(["tar", "-xf", archives[0], "-C", root, "--strip-components=3", "--wildcards",
-                        *(f"*/gcc/testsuite/{folder}/*" for folder in GCC_FOLDERS)], check=True)
+        wanted = [f"*/gcc/testsuite/{folder}/*" for folder in GCC_FOLDERS]
+        subprocess.run(["tar", "-xf", archives[0], "-C", root, "--strip-components=3",
+                        "--wildcards", *wanted], check=True)
     return sorted(root.rglob("*.c"))
 
 

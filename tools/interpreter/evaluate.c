@@ -8,7 +8,7 @@
 
 uint64_t sdfg_evaluate_scalar(sdfg_evaluator *e, const sdfg_node *node)
 {
-    sdfg_value value;
+    sdfg_value value = {0};
     sdfg_evaluate_node(e, node, &value);
     return value.lanes[0];
 }

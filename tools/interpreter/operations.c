@@ -123,11 +123,12 @@ uint64_t sdfg_operate(sdfg_machine *m, const sdfg_node *node, const uint64_t in[
     return sdfg_extend(to, sdfg_ops[node->op].result == SDFG_RESULT_TEST ? -bits : bits);
 }
 
+/* clang-format off */
 #define ONE_ARGUMENT(X)                                                                            \
-    X(acos)                                                                                        \
-    X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc)       \
-        X(exp) X(exp2) X(expm1) X(floor) X(log) X(log10) X(log1p) X(log2) X(nearbyint) X(rint)     \
-            X(round) X(sin) X(sinh) X(tan) X(tanh) X(tgamma) X(trunc)
+    X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf)       \
+    X(erfc) X(exp) X(exp2) X(expm1) X(floor) X(log) X(log10) X(log1p) X(log2) X(nearbyint)         \
+    X(rint) X(round) X(sin) X(sinh) X(tan) X(tanh) X(tgamma) X(trunc)
+/* clang-format on */
 #define TWO_ARGUMENTS(X)                                                                           \
     X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(pow) X(remainder)
 
