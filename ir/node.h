@@ -60,7 +60,7 @@ typedef union {
     const sdfg_node *node;
 } sdfg_attribute;
 
-enum { SDFG_MAX_ATTRIBUTES = 16 };
+enum { SDFG_MAX_ATTRIBUTES = 20 };
 
 typedef struct {
     const char *dialect, *name;

@@ -40,6 +40,8 @@ libsdfg_core_a_SOURCES += \
 	passes/library/gemm-packed.c \
 	passes/library/gemm-plain.c \
 	passes/library/gemm-recognize.c \
+	passes/library/gemm-shape.c \
+	passes/library/gemm-shape.h \
 	passes/library/gemm.h \
 	passes/library/transfer.c \
 	passes/library/transfer.h \

@@ -1,5 +1,7 @@
 #include "passes/analysis/cost.h"
 
+#include "passes/library/gemm.h"
+
 #include "passes/analysis/access.h"
 
 #include <stdlib.h>
@@ -218,6 +220,8 @@ static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, m
             extents[i] = times_run(scope, stmt->value->attributes[SDFG_GEMM_ROWS + i].sym, stmt);
             work = sdfg_mul(g, work, extents[i]);
         }
+        if (sdfg_gemm_is_triangular(g, stmt->value))
+            work = sdfg_floordiv(g, work, sdfg_int(g, 2));
         return what == SAVED ? sdfg_sub(g, work, packed_overhead(g, extents)) : work;
     }
     if (sdfg_annotation(stmt, SDFG_KEY_RARE) ||

@@ -8,7 +8,8 @@
  *                     for each tile of the panel: adds the steps, in order, to its sums
  *
  * Every sum sees the source's operations in the source's order. Padding repeats the last row or
- * column, so it raises no exception that a real element does not.
+ * column, so it raises no exception that a real element does not. For the same reason, tiles on the
+ * edge of a triangle are masked.
  */
 #include "passes/analysis/access.h"
 #include "passes/analysis/cost.h"
@@ -26,6 +27,8 @@ enum {
     BLOCK_VECTORS = 64,
     /* Enough rows to make packing `right` negligible. */
     TASK_PANELS = 96,
+    /* The tasks of a triangle differ in work, so it gets this many times more. */
+    TRIANGLE_TASKS = 3,
     /* Keeps the rows of sums out of each other's cache sets. */
     ROW_SKEW_BYTES = 64
 };
@@ -41,6 +44,7 @@ typedef struct {
     const sdfg_node *gemm;
     const sdfg_target *target;
     int tile_vectors, tile_columns, block_columns, sums_stride;
+    bool triangular;
     buffer left, right, sums;
     const sdfg_sym *rows, *columns, *steps;
     /* The present block and panel. */
@@ -154,13 +158,45 @@ static void pack_right(const product *p, sdfg_stmt *parent)
     store(p, at, right_at(p, whole, step, column), part(p, SDFG_GEMM_RIGHT, NULL, real, step));
 }
 
+/* The row of the matrix that a row of the panel stands for. */
+static const sdfg_sym *real_row(const product *p, const sdfg_sym *row)
+{
+    return sdfg_min(p->g, sdfg_add(p->g, p->first_row, row), sdfg_plus(p->g, p->rows, -1));
+}
+
+typedef struct {
+    const sdfg_sym *begin, *end;
+} interval;
+
+/* The columns of the block that a row of the matrix has. */
+static interval columns_of(const product *p, sdfg_stmt *at, const sdfg_sym *row)
+{
+    sdfg *g = p->g;
+    const sdfg_sym *ends[] = {number(p, 0), p->width};
+    if (p->triangular) {
+        sdfg_gemm_columns(g, p->gemm, row, ends);
+        for (int i = 0; i < 2; i++)
+            ends[i] = sdfg_let(
+                g, at, "edge",
+                sdfg_min(g, p->width,
+                         sdfg_max(g, number(p, 0), sdfg_sub(g, ends[i], p->first_column))));
+    }
+    return (interval){ends[0], ends[1]};
+}
+
+static const sdfg_sym *enter_columns(const product *p, sdfg_stmt **at, const sdfg_sym *row)
+{
+    interval columns = columns_of(p, *at, row);
+    *at = sdfg_append(*at, sdfg_new_loop(p->g, SDFG_MAP, "column", columns.begin, columns.end));
+    return sdfg_symbol(p->g, (*at)->var);
+}
+
 /* Enters a loop over the rows of the panel. *real is the row of the matrix that one stands for. */
 static const sdfg_sym *enter_panel(const product *p, sdfg_stmt **at, const sdfg_sym **real)
 {
     sdfg *g = p->g;
     const sdfg_sym *row = enter(p, at, SDFG_FOR, "row", number(p, PANEL_ROWS));
-    *real = sdfg_let(g, *at, "real",
-                     sdfg_min(g, sdfg_add(g, p->first_row, row), sdfg_plus(g, p->rows, -1)));
+    *real = sdfg_let(g, *at, "real", real_row(p, row));
     return row;
 }
 
@@ -177,9 +213,18 @@ static void start_sums(const product *p, sdfg_stmt *rows)
     sdfg *g = p->g;
     const sdfg_sym *real, *row = enter_panel(p, &rows, &real);
     sdfg_stmt *at = rows;
-    const sdfg_sym *column = enter(p, &at, SDFG_MAP, "column", p->width);
+    const sdfg_sym *column;
+    if (p->triangular) {
+        column = enter(p, &at, SDFG_MAP, "column", sdfg_times(g, p->tiles, p->tile_columns));
+        store(p, at, sum_at(p, row, column), sdfg_number(g, p->sums.type, 0));
+        use_vectors(p, at);
+        at = rows;
+    }
+    column = enter_columns(p, &at, real);
     store(p, at, sum_at(p, row, column), part(p, SDFG_GEMM_START, real, column, NULL));
     use_vectors(p, at);
+    if (p->triangular)
+        return;
     column = enter(p, &rows, SDFG_FOR, "padding",
                    sdfg_sub(g, sdfg_times(g, p->tiles, p->tile_columns), p->width));
     store(p, rows, sum_at(p, row, sdfg_add(g, p->width, column)),
@@ -192,7 +237,7 @@ static void finish_sums(const product *p, sdfg_stmt *at)
     const sdfg_sym *row =
         enter(p, &at, SDFG_FOR, "row",
               sdfg_min(g, number(p, PANEL_ROWS), sdfg_sub(g, p->rows, p->first_row)));
-    const sdfg_sym *column = enter(p, &at, SDFG_MAP, "column", p->width);
+    const sdfg_sym *column = enter_columns(p, &at, sdfg_add(g, p->first_row, row));
     sdfg_gemm_point point = {.row = sdfg_add(g, p->first_row, row),
                              .column = sdfg_add(g, p->first_column, column),
                              .sum = sdfg_load(g, sum_at(p, row, column))};
@@ -238,24 +283,35 @@ static void prefetch_left(const product *p, sdfg_stmt *at, const sdfg_sym *tile)
     }
 }
 
-static void multiply_panel(const product *p, sdfg_stmt *at)
+static sdfg_stmt *when(const product *p, sdfg_stmt *parent, const sdfg_sym *condition)
+{
+    return sdfg_append(parent, sdfg_if(p->g, sdfg_symbolic(p->g, SDFG_BOOL, condition)))->first;
+}
+
+/* If there are `masks`, each row adds only to the columns that they give it. */
+static void multiply_tile(const product *p, sdfg_stmt *at, const sdfg_sym *tile,
+                          const interval *masks)
 {
     sdfg *g = p->g;
-    const sdfg_sym *tile = enter(p, &at, SDFG_FOR, "tile", p->tiles);
-    prefetch_left(p, at, tile);
     const sdfg_sym *lane = enter(p, &at, SDFG_MAP, "column", number(p, p->tile_columns));
     const sdfg_sym *column = scaled(p, tile, p->tile_columns, lane);
-    const sdfg_node *sums[PANEL_ROWS];
+    const sdfg_node *sums[PANEL_ROWS], *inside[PANEL_ROWS];
     sdfg_stmt *map = at;
     for (int row = 0; row < PANEL_ROWS; row++)
         sums[row] = keep(p, map, "sum", sum_at(p, number(p, row), column), SDFG_MERGE);
+    for (int row = 0; masks && row < PANEL_ROWS; row++)
+        inside[row] = sdfg_hold(g, map, "inside",
+                                sdfg_symbolic(g, SDFG_BOOL,
+                                              sdfg_and(g, sdfg_le(g, masks[row].begin, column),
+                                                       sdfg_lt(g, column, masks[row].end))));
     const sdfg_sym *step = enter(p, &at, SDFG_FOR, "step", p->depth);
     sdfg_gemm_point point = {.b = keep(p, at, "b", right_at(p, tile, step, lane), SDFG_LOCAL)};
     for (int row = 0; row < PANEL_ROWS; row++) {
         point.a = keep(p, at, "a", left_at(p, number(p, row), step), SDFG_LOCAL);
         point.sum = sums[row];
-        sdfg_append(at, sdfg_assign(g, sums[row]->var,
-                                    sdfg_gemm_part(g, p->gemm, SDFG_GEMM_UPDATE, point)));
+        sdfg_stmt *update =
+            sdfg_assign(g, sums[row]->var, sdfg_gemm_part(g, p->gemm, SDFG_GEMM_UPDATE, point));
+        sdfg_append(at, masks ? sdfg_when(g, inside[row], update) : update);
     }
     for (int row = 0; row < PANEL_ROWS; row++)
         store(p, map, sum_at(p, number(p, row), column), sums[row]);
@@ -265,9 +321,24 @@ static void multiply_panel(const product *p, sdfg_stmt *at)
         sdfg_commit_vectors(g, map, vectors, lanes * p->tile_vectors);
 }
 
-static sdfg_stmt *when(const product *p, sdfg_stmt *parent, const sdfg_sym *condition)
+static void multiply_panel(const product *p, sdfg_stmt *at)
 {
-    return sdfg_append(parent, sdfg_if(p->g, sdfg_symbolic(p->g, SDFG_BOOL, condition)))->first;
+    sdfg *g = p->g;
+    interval rows[PANEL_ROWS], *top = rows, *bottom = rows + PANEL_ROWS - 1;
+    for (int row = 0; row < PANEL_ROWS; row++)
+        rows[row] = columns_of(p, at, real_row(p, number(p, row)));
+    const sdfg_sym *across = number(p, p->tile_columns);
+    at = sdfg_append(at, sdfg_new_loop(g, SDFG_FOR, "tile", sdfg_floordiv(g, top->begin, across),
+                                       sdfg_ceildiv(g, bottom->end, across)));
+    const sdfg_sym *tile = sdfg_symbol(g, at->var), *left = sdfg_mul(g, tile, across);
+    prefetch_left(p, at, tile);
+    if (p->triangular) {
+        at = when(p, at,
+                  sdfg_and(g, sdfg_le(g, bottom->begin, left),
+                           sdfg_le(g, sdfg_add(g, left, across), top->end)));
+        multiply_tile(p, at->next, tile, rows);
+    }
+    multiply_tile(p, at, tile, NULL);
 }
 
 /* All steps, for the panels [first, end) of the present block of columns. */
@@ -311,6 +382,7 @@ static void multiply(product *p, sdfg_stmt *at)
         g, at, "blocks", sdfg_ceildiv(g, tiles, number(p, p->block_columns / p->tile_columns)));
     const sdfg_sym *units = sdfg_let(g, at, "units", sdfg_mul(g, panels, blocks));
     const sdfg_sym *rounds = sdfg_ceildiv(g, units, sdfg_times(g, threads, TASK_PANELS));
+    rounds = sdfg_times(g, rounds, p->triangular ? TRIANGLE_TASKS : 1);
     const sdfg_sym *tasks =
         sdfg_let(g, at, "tasks", sdfg_min(g, units, sdfg_mul(g, threads, rounds)));
 
@@ -333,9 +405,19 @@ static void multiply(product *p, sdfg_stmt *at)
     p->width = sdfg_let(g, at, "width",
                         sdfg_min(g, sdfg_times(g, p->tiles, p->tile_columns),
                                  sdfg_sub(g, p->columns, p->first_column)));
-    first = sdfg_let(g, at, "first", sdfg_max(g, sdfg_sub(g, first, passed), number(p, 0)));
-    multiply_panels(p, at, first,
-                    sdfg_let(g, at, "end", sdfg_min(g, sdfg_sub(g, end, passed), panels)));
+    first = sdfg_max(g, sdfg_sub(g, first, passed), number(p, 0));
+    end = sdfg_min(g, sdfg_sub(g, end, passed), panels);
+    if (p->triangular) {
+        const sdfg_attribute *parts = p->gemm->attributes;
+        const sdfg_sym *top = sdfg_sub(g, p->first_column, parts[SDFG_GEMM_HIGH].sym);
+        const sdfg_sym *bottom =
+            sdfg_sub(g, sdfg_add(g, p->first_column, p->width), parts[SDFG_GEMM_LOW].sym);
+        first = sdfg_max(g, first, sdfg_floordiv(g, top, number(p, PANEL_ROWS)));
+        end = sdfg_min(g, end, sdfg_ceildiv(g, bottom, number(p, PANEL_ROWS)));
+    }
+    first = sdfg_let(g, at, "first", first);
+    end = sdfg_let(g, at, "end", end);
+    multiply_panels(p, when(p, at, sdfg_lt(g, first, end)), first, end);
 }
 
 static bool widen_to(void *bytes, const sdfg_node *node)
@@ -365,6 +447,7 @@ static const char *expand(sdfg_expansion *expansion)
     product p = {.g = expansion->g,
                  .gemm = expansion->node,
                  .target = target,
+                 .triangular = sdfg_gemm_is_triangular(expansion->g, expansion->node),
                  .tile_vectors = target->vector_registers / REGISTERS_PER_VECTOR,
                  .block_columns = BLOCK_VECTORS * target->vector_bytes / widest,
                  .sums_stride = (BLOCK_VECTORS * target->vector_bytes + ROW_SKEW_BYTES) / widest,

@@ -3,23 +3,20 @@
  *     for i: for j: { s = start; for k: s = f(s, ...); c[i][j] = result(s) }
  *     for k: for i: for j: c[i][j] = f(c[i][j], ...)
  *
+ * One end of the row or column loop may move with the other, which gives a triangle.
  * Values that the loops compute on the way are written out at their uses. Other statements in the
  * outer loops get loops of their own, before or after the product.
  */
-#include "passes/analysis/cost.h"
 #include "passes/analysis/dependence.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/guards.h"
 #include "passes/analysis/scalars.h"
+#include "passes/library/gemm-shape.h"
 #include "passes/library/gemm.h"
 #include "passes/library/with.h"
 #include "passes/normalize/normalize.h"
 
-enum {
-    MAX_NODES = 200,
-    /* Loops that are certain to be shorter are better unrolled than packed. */
-    MIN_EXTENT = 8
-};
+enum { MAX_NODES = 200 };
 
 typedef struct {
     sdfg *g;
@@ -29,9 +26,12 @@ typedef struct {
     sdfg_census census;
     sdfg_rewriter temporaries;
     sdfg_accesses temporary_loads;
-    bool temporaries_raise;
+    sdfg_stmt *raises; /* the outermost of the outer loops that has a temporary that may raise */
     sdfg_stmt *update, *start, *result; /* with the sum in memory, only the first */
+    sdfg_stmt *mirror;                  /* stores the result a second time */
     sdfg_stmt *row, *column, *step;
+    sdfg_gemm_shape shape;
+    sdfg_set shared; /* the containers that bystanders cannot have a copy of */
     sdfg_attribute parts[SDFG_GEMM_ATTRIBUTES];
     bool refused;
 } match;
@@ -67,8 +67,17 @@ static const sdfg_node *through_rows(match *m, const sdfg_node *node)
 static bool collect_temporaries(match *m)
 {
     sdfg_census innermost = sdfg_take_census(m->g, m->loops[2]);
+    const sdfg_stmt *last = m->loops[2]->last;
+    /* What follows the product's last statement serves only bystanders. */
+    const sdfg_stmt *product = m->loops[last && last->kind == SDFG_BLOCK ? 2 : 1];
+    bool passed = false;
     SDFG_EACH_NESTED (stmt, m->loops[0]) {
+        passed |= stmt == product;
         if (!is_temporary(m, stmt) || !sdfg_contains(stmt->parent, m->loops[2]))
+            continue;
+        if (!m->census.reads[stmt->var->id])
+            return false; /* it is there to set errno */
+        if (passed && !sdfg_contains(product, stmt))
             continue;
         const sdfg_node *value = written_out(m, stmt->value);
         int id = stmt->var->id;
@@ -78,7 +87,8 @@ static bool collect_temporaries(match *m)
         sdfg_bind_node(&m->temporaries, stmt->var, value);
         if (stmt->parent != m->loops[2])
             sdfg_add_accesses(m->g, &m->temporary_loads, stmt, stmt->value);
-        m->temporaries_raise |= stmt->parent != m->loops[2] && sdfg_may_raise(stmt->value);
+        if (stmt->parent != m->loops[2] && m->raises != m->loops[0] && sdfg_may_raise(stmt->value))
+            m->raises = stmt->parent;
     }
     return true;
 }
@@ -91,6 +101,27 @@ static sdfg_stmt *neighbour(const match *m, sdfg_stmt *stmt, bool forwards)
     return stmt;
 }
 
+/* A second store of the result can be a bystander, if it loads the first. */
+static void find_mirror(match *m)
+{
+    sdfg_stmt *next = neighbour(m, m->result, true);
+    const sdfg_node *first = m->result->value;
+    if (next && next->kind == SDFG_BLOCK && next->value->kind == SDFG_STORE &&
+        m->result->kind == SDFG_BLOCK && first->kind == SDFG_STORE &&
+        first->inputs[0]->kind == SDFG_READ &&
+        sdfg_same_node(first->inputs[0], next->value->inputs[0]))
+        m->mirror = next;
+}
+
+static sdfg_stmt *copy_bystander(const match *m, const sdfg_stmt *stmt)
+{
+    sdfg *g = m->g;
+    sdfg_stmt *copy = sdfg_copy(g, stmt);
+    if (stmt == m->mirror)
+        copy->value = sdfg_store(g, stmt->value->memlet, sdfg_load(g, m->result->value->memlet));
+    return copy;
+}
+
 /* Finds the statements of the product, and which loop is which. */
 static bool find_statements(match *m)
 {
@@ -101,8 +132,11 @@ static bool find_statements(match *m)
     if (update->kind == SDFG_ASSIGN) {
         m->start = neighbour(m, m->loops[2], false);
         m->result = neighbour(m, m->loops[2], true);
+        if (m->result)
+            find_mirror(m);
         if (!m->start || m->start->var != update->var || !m->result ||
-            m->census.writes[update->var->id] != 2 || neighbour(m, m->result, true) ||
+            m->census.writes[update->var->id] != 2 ||
+            neighbour(m, m->mirror ? m->mirror : m->result, true) ||
             sdfg_carried(g, &m->census, m->loops[1]))
             return false;
     }
@@ -219,7 +253,7 @@ static bool is_bystander(const match *m, const sdfg_stmt *stmt)
 }
 
 /* Bystanders need Maps around them, and must share no container but temporaries. */
-static bool may_distribute(const match *m)
+static bool may_distribute(match *m)
 {
     sdfg *g = m->g;
     sdfg_set shared = sdfg_empty_set(g);
@@ -228,13 +262,14 @@ static bool may_distribute(const match *m)
             (!is_temporary(m, stmt) || !sdfg_contains(stmt->parent, m->loops[2]) ||
              sdfg_node_reads_any(stmt->value, sdfg_test_in, &shared)))
             sdfg_include(&shared, stmt->var);
+    m->shared = shared;
     for (int level = 0; level < 2; level++)
         SDFG_EACH_CHILD (stmt, m->loops[level]) {
             if (!is_bystander(m, stmt))
                 continue;
             if (m->loops[0]->kind != SDFG_MAP || m->loops[level]->kind != SDFG_MAP)
                 return false;
-            sdfg_census inside = sdfg_take_census(g, stmt);
+            sdfg_census inside = sdfg_take_census(g, copy_bystander(m, stmt));
             for (int id = 0; id < g->vars.count; id++)
                 if (sdfg_in(&shared, g->vars.items[id]) &&
                     (inside.writes[id] || inside.reads[id]) &&
@@ -276,10 +311,13 @@ static bool is_legal(match *m)
 static const sdfg_sym *when_to_run(match *m)
 {
     sdfg *g = m->g;
+    const sdfg_stmt *roles[] = {m->row, m->column, m->step};
     const sdfg_sym *all = sdfg_int(g, 1), *needed = all;
+    if (m->raises && !(sdfg_contains(m->row, m->raises) && sdfg_contains(m->column, m->raises)))
+        needed = m->shape.untrimmed;
     for (int i = 0; i < 3; i++) {
-        const sdfg_sym *runs = sdfg_lt(g, m->loops[i]->begin, m->loops[i]->end);
-        if (i > 0 && (m->temporaries_raise || (i == 2 && m->result)))
+        const sdfg_sym *runs = sdfg_lt(g, m->shape.begin[i], m->shape.end[i]);
+        if (roles[i] != m->loops[0] && (m->raises || (roles[i] == m->loops[2] && m->result)))
             needed = sdfg_and(g, needed, runs);
         else
             all = sdfg_and(g, all, runs);
@@ -301,9 +339,9 @@ static sdfg_stmt *bystanders(const match *m, int level, bool after)
             passed = true;
             if (level == 0)
                 sdfg_append(copy, bystanders(m, 1, after));
-        } else if (is_temporary(m, stmt) ? after || !passed
+        } else if (is_temporary(m, stmt) ? (after || !passed) && !sdfg_in(&m->shared, stmt->var)
                                          : is_bystander(m, stmt) && passed == after) {
-            sdfg_append(copy, sdfg_copy(g, stmt));
+            sdfg_append(copy, copy_bystander(m, stmt));
         }
     }
     /* Temporaries alone would only set errno again. */
@@ -319,24 +357,17 @@ static const sdfg_node *make_node(match *m)
     const sdfg_stmt *roles[] = {m->row, m->column, m->step};
     sdfg_rewriter from_zero = {.g = g};
     for (int i = 0; i < 3; i++) {
-        const sdfg_sym *extent = m->parts[SDFG_GEMM_ROWS + i].sym = sdfg_trips(g, roles[i]);
+        const sdfg_sym *extent = m->parts[SDFG_GEMM_ROWS + i].sym =
+            sdfg_sub(g, m->shape.end[i], m->shape.begin[i]);
         sdfg_var *index = sdfg_new_counter(g, roles[i]->var->name, sdfg_int(g, 0), extent);
         m->parts[SDFG_GEMM_ROW + i].var = index;
         sdfg_bind_sym(&from_zero, roles[i]->var,
-                      sdfg_add(g, roles[i]->begin, sdfg_symbol(g, index)));
+                      sdfg_add(g, m->shape.begin[i], sdfg_symbol(g, index)));
     }
+    m->parts[SDFG_GEMM_LOW].sym = m->shape.low;
+    m->parts[SDFG_GEMM_HIGH].sym = m->shape.high;
     return sdfg_rewrite_node(
         &from_zero, sdfg_library(g, SDFG_LIB_GEMM, sdfg_one(SDFG_VOID), 0, NULL, m->parts));
-}
-
-static bool is_box(const match *m)
-{
-    for (int i = 0; i < 3; i++)
-        if (sdfg_varies(&m->scope, m->loops[i]->begin) ||
-            sdfg_varies(&m->scope, m->loops[i]->end) ||
-            sdfg_typical_trips(m->g, m->loops[i]) < MIN_EXTENT)
-            return false;
-    return true;
 }
 
 static bool raise_gemm(sdfg_dependences *deps, sdfg_stmt *inner)
@@ -350,9 +381,11 @@ static bool raise_gemm(sdfg_dependences *deps, sdfg_stmt *inner)
                .census = sdfg_take_census(g, g->body),
                .temporaries = {.g = g}};
     int guards = g->guards.count;
-    bool fits = is_box(&m) && !sdfg_has_gemm(top) && !sdfg_carried(g, &m.census, top) &&
-                collect_temporaries(&m) && find_statements(&m) && may_distribute(&m) &&
-                is_legal(&m) && find_parts(&m);
+    bool fits =
+        !sdfg_has_gemm(top) && !sdfg_carried(g, &m.census, top) && collect_temporaries(&m) &&
+        find_statements(&m) &&
+        sdfg_find_gemm_shape(&m.scope, (const sdfg_stmt *[]){m.row, m.column, m.step}, &m.shape) &&
+        may_distribute(&m) && is_legal(&m) && find_parts(&m);
     const sdfg_sym *condition = fits ? when_to_run(&m) : NULL;
     if (!condition) {
         g->guards.count = guards;

@@ -10,6 +10,12 @@ const char *sdfg_recognize_gemms(sdfg *g);
 /* What the node means, as a detached Map over rows, Map over columns and For over steps. */
 sdfg_stmt *sdfg_gemm_loops(sdfg *g, const sdfg_node *gemm);
 
+/* Whether `low` or `high` may leave elements out. */
+bool sdfg_gemm_is_triangular(sdfg *g, const sdfg_node *gemm);
+/* The columns [ends[0], ends[1]) that a row has. */
+void sdfg_gemm_columns(sdfg *g, const sdfg_node *gemm, const sdfg_sym *row,
+                       const sdfg_sym *ends[2]);
+
 /* The parts of a node, for a given row, column and step. */
 typedef struct {
     const sdfg_sym *row, *column, *step;

@@ -8,7 +8,8 @@
 const sdfg_node *sdfg_with(sdfg *g, const sdfg_node *pointer, const sdfg_node *access);
 
 /* Replaces those in `root` by plain accesses, and assigns each pointer first. If a loop directly
- * around the access does not change the pointer, that is before the loop. No loop may be empty. */
+ * around the access does not change the pointer, that is before the loop. It must be safe to load
+ * there, even if the loop is empty. */
 void sdfg_assign_pointers(sdfg *g, sdfg_stmt *root);
 
 /* The sum of sdfg_stride_ticks over a tree. Going to another pointer is the longest stride. */

@@ -16,6 +16,8 @@ static sdfg_stmt *make_product(sdfg *g)
         values[i] =
             sdfg_read(g, parts[SDFG_GEMM_SUM + i].var = sdfg_new_var(g, "x", real, SDFG_LOCAL));
     }
+    parts[SDFG_GEMM_HIGH].sym = sdfg_plus(g, n, -1);
+    parts[SDFG_GEMM_LOW].sym = sdfg_times(g, parts[SDFG_GEMM_HIGH].sym, -1);
     static const int indices[3][2] = {{0, 2}, {2, 1}, {0, 1}};
     sdfg_memlet place;
     for (int i = 0; i < 3; i++) {

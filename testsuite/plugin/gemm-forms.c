@@ -48,20 +48,24 @@ KERNEL static void quantised(int n, signed char *a, signed char *b, int *c)
         }
 }
 
+KERNEL static void averaged(int n, double *a, double *c)
+{
+    for (int i = 0; i < n; i++) /* { dg-optimized "gemm" } */
+        for (int j = i; j < n; j++) {
+            c[i * n + j] = 0;
+            for (int k = 0; k < n; k++)
+                c[i * n + j] += a[k * n + i] * a[k * n + j];
+            c[i * n + j] /= n;
+            c[j * n + i] = c[i * n + j];
+        }
+}
+
 KERNEL static void in_place(int n, double *a, double *b)
 {
     for (int i = 0; i < n; i++) /* { dg-bogus "gemm" } */
         for (int j = 0; j < n; j++)
             for (int k = 0; k < n; k++)
                 a[i * n + j] += 0.01 * a[i * n + k] * b[k * n + j];
-}
-
-KERNEL static void triangle(int n, double *a, double *c)
-{
-    for (int i = 0; i < n; i++) /* { dg-bogus "gemm" } */
-        for (int j = 0; j <= i; j++)
-            for (int k = 0; k < n; k++)
-                c[i * n + j] += a[i * n + k] * a[j * n + k];
 }
 
 PLAIN int main(void)
@@ -83,7 +87,7 @@ PLAIN int main(void)
     scaled(N, 0.01, 0.25, (void *)a, (void *)b, (void *)a);
     in_place(N, a, b);
     SHOW(a, CELLS);
-    triangle(N, a, c);
+    averaged(N, b, c);
     SHOW(c, CELLS);
     quantised(N, bytes(CELLS), bytes(CELLS), sums);
     SHOW(sums, CELLS);

@@ -28,6 +28,7 @@ SHAPES = {write.__name__.replace("_", "-"): Shape(write, weight) for write, weig
     (products.matrix_vector, 2),
     (products.convolution, 3),
     (products.triangular, 3),
+    (products.triangular_product, 2),
     (stencils.stencil, 5),
     (stencils.boundaries, 4),
     (stencils.time_loop, 4),

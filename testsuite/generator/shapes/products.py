@@ -1,6 +1,8 @@
 """Contractions: matrix products and their relatives."""
+from contextlib import ExitStack
+
 from arrays import Array, Tensor, tensor
-from indices import Index
+from indices import Index, Operand
 from kernel import Kernel
 from loops import loop, nest
 from values import (DOUBLE, FLOAT, INT, INTEGERS, Type, Value, binary, compare, literal, select,
@@ -99,6 +101,38 @@ def matrix_product(k: Kernel) -> None:
         k.checks_flags = False
         with nest(k, [m, n, depth], shuffle=1) as (i, j, p):
             _other_semiring(k, c(i, j), a(i, p), b(p, j))
+
+
+def triangular_product(k: Kernel) -> None:
+    """A product over either side of a diagonal, perhaps mirrored."""
+    k.watch_flags()
+    factor, total = _types(k)
+    m, n, depth = k.extents(3)
+    side = k.size([max(*both, 0) + 4 for both in zip(m.highest, n.highest)])
+    shift = k.rng.choice([0, 0, 1, 1, 3])
+    a, b = _matrix(k, factor, side, depth), _matrix(k, factor, depth, side)
+    c = _output(k, factor, total, [side, side])
+    form = k.rng.choice(["ijk", "ikj", "kij", "dot", "mirrored"])
+    upper, swapped = k.chance(0.5), k.chance(0.3)
+    with ExitStack() as loops:
+        def enter(first: Operand, end: Operand) -> Index:
+            return loops.enter_context(loop(k, first, end))
+        p = enter(0, depth) if form == "kij" else None
+        i = enter(0, m)
+        p = enter(0, depth) if form == "ikj" else p
+        j = enter(i + shift, n) if upper else enter(k.rng.choice([0, 0, 2]), i + shift)
+        if swapped:
+            i, j = j, i
+        if form in ("dot", "mirrored"):
+            dot = k.local(total, 0, "dot")
+            with loop(k, 0, depth) as p:
+                k.emit(_add(dot, binary("*", a(i, p), b(p, j)), depth))
+            k.emit(f"{c(i, j)} = {dot};")
+            if form == "mirrored":
+                k.emit(f"{c(j, i)} = {dot};")
+        else:
+            p = enter(0, depth) if p is None else p
+            k.emit(_add(c(i, j), binary("*", a(i, p), b(p, j)), m * n * depth))
 
 
 def _other_semiring(k: Kernel, cell: Value, left: Value, right: Value) -> None:
