@@ -174,13 +174,26 @@ double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt)
     return own_ticks(g, stmt) + children_ticks(g, stmt);
 }
 
+static const sdfg_sym *zero_if_computed(sdfg *g, const sdfg_atom *atom, void *scope)
+{
+    if (!atom->var)
+        return sdfg_map_arguments(g, atom, zero_if_computed, scope);
+    return atom->var->role != SDFG_COUNTER && sdfg_varies(scope, atom->sym) ? sdfg_int(g, 0)
+                                                                            : atom->sym;
+}
+
+/* A loop from a value that the region computes, as from a pivot to the end, counts as one from
+ * zero. */
 static const sdfg_sym *times_run(const sdfg_scope *scope, const sdfg_sym *trips,
                                  const sdfg_stmt *at)
 {
     sdfg *g = scope->g;
     const sdfg_sym *most = sdfg_upper_bound(scope, trips, at);
-    return most && most->computable ? sdfg_max(g, most, sdfg_int(g, 0))
-                                    : sdfg_int(g, UNKNOWN_TRIPS);
+    if (most && most->computable)
+        return sdfg_max(g, most, sdfg_int(g, 0));
+    most = sdfg_upper_bound(scope, sdfg_map_atoms(g, trips, zero_if_computed, (void *)scope), at);
+    const sdfg_sym *unknown = sdfg_int(g, UNKNOWN_TRIPS);
+    return most && most->computable ? sdfg_max(g, most, unknown) : unknown;
 }
 
 typedef enum { AS_WRITTEN, AS_EXPANDED, SAVED } measure;

@@ -112,6 +112,7 @@ static void privatize(sdfg *g, sdfg_band band, arrays found)
         sdfg_prepend(band.inner, own);
     }
     sdfg_annotate(g, band.outer, SDFG_KEY_GAIN, "privatised");
+    sdfg_annotate(g, band.outer, SDFG_KEY_COSTLY, "needs scratch memory");
 }
 
 /* Deeper bands give threads more to share. */

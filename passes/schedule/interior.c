@@ -201,6 +201,14 @@ static bool suits_lanes(sdfg *g, const sdfg_stmt *map)
              slope > MAX_STRIDE_BYTES || slope < -MAX_STRIDE_BYTES))
             return false;
     }
+    /* Sums over a stride that only the run knows are gathered anyway, and borders are scalar. */
+    sdfg_accesses all = sdfg_accesses_in(g, map);
+    SDFG_EACH (access, all) {
+        const sdfg_sym *slope = sdfg_slope(g, access->memlet->offset, map->var);
+        if (slope && slope->range.low != slope->range.high &&
+            sdfg_enclosing_loop(access->stmt) != map)
+            return false;
+    }
     return true;
 }
 
