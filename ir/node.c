@@ -119,6 +119,13 @@ const sdfg_node *sdfg_store_as(sdfg *g, sdfg_memlet memlet, const sdfg_node *val
     return sdfg_store(g, memlet, sdfg_cast(g, memlet.type.scalar, value));
 }
 
+const sdfg_node *sdfg_at_offset(sdfg *g, const sdfg_node *access, const sdfg_sym *offset)
+{
+    sdfg_node shape = *access;
+    shape.memlet.offset = offset;
+    return sdfg_make_node(g, &shape);
+}
+
 const sdfg_node *sdfg_tasklet(sdfg *g, sdfg_op op, sdfg_type type, int arity,
                               const sdfg_node *const *inputs)
 {

@@ -126,6 +126,8 @@ const sdfg_node *sdfg_store(sdfg *g, sdfg_memlet memlet, const sdfg_node *value)
 /* The same for a value that may be a bool, which memory holds as a u8. */
 const sdfg_node *sdfg_load_as(sdfg *g, sdfg_type type, sdfg_memlet memlet);
 const sdfg_node *sdfg_store_as(sdfg *g, sdfg_memlet memlet, const sdfg_node *value);
+/* A load or store like `access`, at another offset. */
+const sdfg_node *sdfg_at_offset(sdfg *g, const sdfg_node *access, const sdfg_sym *offset);
 const sdfg_node *sdfg_tasklet(sdfg *g, sdfg_op op, sdfg_type type, int arity,
                               const sdfg_node *const *inputs);
 /* For operations whose inputs give the type. */

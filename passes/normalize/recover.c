@@ -56,9 +56,8 @@ static const sdfg_node *unwrap_access(sdfg_rewriter *r, const sdfg_node *node)
 {
     if (!node->memlet.base)
         return node->arity ? NULL : node;
-    sdfg_node shape = *sdfg_rewrite_parts(r, node);
-    shape.memlet.offset = unwrapped(r->context, shape.memlet.offset);
-    return sdfg_make_node(r->g, &shape);
+    node = sdfg_rewrite_parts(r, node);
+    return sdfg_at_offset(r->g, node, unwrapped(r->context, node->memlet.offset));
 }
 
 /* Assumes that unsigned subscripts and bounds have the values that they seem to have. */

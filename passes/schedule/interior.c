@@ -140,9 +140,8 @@ static const sdfg_node *resolve_access(sdfg_rewriter *r, const sdfg_node *node)
 {
     if (!node->memlet.base)
         return node->arity ? NULL : node;
-    sdfg_node shape = *sdfg_rewrite_parts(r, node);
-    shape.memlet.offset = resolved(r->context, shape.memlet.offset);
-    return sdfg_make_node(r->g, &shape);
+    node = sdfg_rewrite_parts(r, node);
+    return sdfg_at_offset(r->g, node, resolved(r->context, node->memlet.offset));
 }
 
 /* What is left of a condition once its parts that move are known to hold. */
