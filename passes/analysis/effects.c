@@ -52,7 +52,7 @@ bool sdfg_has_op(const sdfg_node *node, sdfg_op op)
 static bool is_cmath(void *unused, const sdfg_node *node)
 {
     (void)unused;
-    return node->kind == SDFG_LIBRARY && node->opcode == SDFG_LIB_CMATH;
+    return sdfg_is_library(node, SDFG_LIB_CMATH);
 }
 
 bool sdfg_sets_errno(const sdfg *g, const sdfg_node *node)

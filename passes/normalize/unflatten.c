@@ -63,9 +63,8 @@ static const sdfg_node *decode_node(sdfg_rewriter *r, const sdfg_node *node)
     decoder *d = r->context;
     if (node->sym || node->var == d->flat)
         return sdfg_symbolic(r->g, node->type.scalar, decoded(r->g, d, sdfg_node_sym(r->g, node)));
-    sdfg_node shape = *sdfg_rewrite_parts(r, node);
-    shape.memlet.offset = decoded(r->g, d, shape.memlet.offset);
-    return sdfg_make_node(r->g, &shape);
+    node = sdfg_rewrite_parts(r, node);
+    return sdfg_at_offset(r->g, node, decoded(r->g, d, node->memlet.offset));
 }
 
 /* The divisor in the subscripts that all others are multiples of, under guards that all are
