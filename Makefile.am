@@ -9,11 +9,21 @@ moduledir = $(pkglibdir)
 module_PROGRAMS =
 bin_PROGRAMS =
 check_PROGRAMS =
-noinst_LIBRARIES = libsdfg-core.a
-libsdfg_core_a_SOURCES =
+lib_LIBRARIES = libsdfg.a
+libsdfg_a_SOURCES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = COPYING COPYING.RUNTIME README.md build-support docs setup.sh
+EXTRA_DIST = COPYING COPYING.RUNTIME README.md build-support docs examples setup.sh
+
+# sdfg.h, and what it includes.
+nobase_pkginclude_HEADERS = sdfg.h ir/arena.h ir/json.h ir/library.h ir/node.h ir/ops.def ir/print.h \
+	ir/sdfg.h ir/sym.h ir/type.h ir/validate.h ir/walk.h \
+	ir/dialects/all.def ir/dialects/blas.def ir/dialects/core.def ir/dialects/forms.def \
+	ir/dialects/offload.def ir/dialects/stdlib.def ir/dialects/tensor.def \
+	offload/offload.h passes/library/expand.h passes/library/fold.h passes/pipeline.h \
+	passes/target.h runtime/abi.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = sdfg.pc
 
 # Programs and scripts that print PASS, FAIL and UNSUPPORTED lines: see docs/testing.md.
 UNIT_TESTS =

@@ -65,5 +65,5 @@ dnl Last, because the probes above are not free of warnings.
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [CFLAGS="$CFLAGS -Werror" CXXFLAGS="$CXXFLAGS -Werror"])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile sdfg.pc])
 AC_OUTPUT

@@ -13,7 +13,7 @@ fi
 build-support/install-packages gcc
 major=$("${CC:-gcc}" -dumpversion | cut -d. -f1)
 build-support/install-packages "gcc-$major-plugin-dev" g++ make autoconf automake \
-    libgmp-dev libisl-dev libjansson-dev dejagnu python3 graphviz
+    libgmp-dev libisl-dev libjansson-dev dejagnu python3 graphviz pkgconf libopenblas-dev
 
 [[ -x configure ]] || autoreconf -i
 mkdir -p build

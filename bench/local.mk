@@ -1,12 +1,14 @@
 # docs/benchmarks.md describes these.
 
-.PHONY: demo bench bench-gemm
+.PHONY: demo bench bench-gemm bench-conv
 demo: all
 	@$(srcdir)/bench/demo.sh $(CC)
 bench: all
 	@$(PYTHON) -B $(srcdir)/bench/measure.py --build . --cc '$(CC)' $(BENCHFLAGS)
 bench-gemm: all
 	@$(srcdir)/bench/gemm.sh $(CC)
+bench-conv: all
+	@$(srcdir)/bench/conv.sh $(CC)
 
 .PHONY: clean-bench
 clean-local: clean-bench
@@ -14,4 +16,5 @@ clean-bench:
 	rm -rf bench-output
 
 EXTRA_DIST += bench/demo.c bench/demo.sh bench/gemm.c bench/gemm.sh bench/gemm-orders.c \
-	bench/gemm-orders.h bench/measure.py bench/workloads
+	bench/gemm-orders.h bench/conv.c bench/conv.sh bench/conv-layers.c bench/conv-layers.h \
+	bench/measure.py bench/workloads

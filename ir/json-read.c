@@ -213,22 +213,41 @@ static int read_id(reader *r, const place *object)
 
 static const sdfg_node *read_node(reader *r, place at);
 
+static sdfg_axes read_axes(reader *r, place at)
+{
+    sdfg_axes axes = {0};
+    for (size_t i = 0; i < length(r, at); i++) {
+        place one = item(&at, i);
+        sdfg_axis axis = {.counter = var_at(r, field(&one, "counter"))};
+        axis.extent = sym_at(r, field(&one, "extent"));
+        SDFG_PUSH(r->g->arena, axes, axis);
+    }
+    return axes;
+}
+
 static void read_library(reader *r, place at, sdfg_node *shape)
 {
-    CHOOSE(shape->opcode, r, field(&at, "name"), SDFG_LIB_COUNT,
-           sdfg_libraries[shape->opcode].name);
-    const sdfg_library_info *info = &sdfg_libraries[shape->opcode];
-    expect(r, field(&at, "dialect"), !strcmp(text(r, field(&at, "dialect")), info->dialect),
-           info->dialect);
-    sdfg_attribute *attributes = SDFG_NEW(r->g->arena, sdfg_attribute, info->attribute_count);
+    const char *dialect = text(r, field(&at, "dialect"));
+    int opcode = sdfg_find_library(dialect, text(r, field(&at, "name")));
+    if (!expect(r, field(&at, "name"), opcode >= 0,
+                "a node that this version knows in that dialect"))
+        return;
+    shape->opcode = (sdfg_opcode)opcode;
+    const sdfg_form *form = sdfg_form_of(shape);
+    sdfg_attribute *attributes = SDFG_NEW(r->g->arena, sdfg_attribute, form->attribute_count);
     place all = field(&at, "attributes");
-    for (int i = 0; i < info->attribute_count; i++) {
-        place one = field(&all, info->attributes[i].name);
-        switch (info->attributes[i].kind) {
+    for (int i = 0; i < form->attribute_count; i++) {
+        place one = field(&all, form->attributes[i].name);
+        switch (form->attributes[i].kind) {
         case SDFG_ATTRIBUTE_TEXT: attributes[i].text = text(r, one); break;
         case SDFG_ATTRIBUTE_SYM: attributes[i].sym = sym_at(r, one); break;
         case SDFG_ATTRIBUTE_BOUND: attributes[i].var = var_at(r, one); break;
+        case SDFG_ATTRIBUTE_AXES: attributes[i].axes = read_axes(r, one); break;
         case SDFG_ATTRIBUTE_NODE: attributes[i].node = read_node(r, one); break;
+        case SDFG_ATTRIBUTE_DATA:
+            attributes[i].data = form->load(r->g->arena, i, text(r, one));
+            expect(r, one, attributes[i].data != NULL, "text that the node can load");
+            break;
         }
     }
     shape->attributes = attributes;
@@ -269,7 +288,7 @@ static const sdfg_node *read_node(reader *r, place at)
     case SDFG_LIBRARY: read_library(r, field(&at, "library"), &shape); break;
     }
     r->g->next_id = read_id(r, &at);
-    return sdfg_make_node(r->g, &shape);
+    return sdfg_make_node(r->g, r->fault ? &(sdfg_node){.type = shape.type} : &shape);
 }
 
 static sdfg_source read_source(reader *r, const place *object)

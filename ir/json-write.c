@@ -87,21 +87,35 @@ static json_t *write_syms(sym_use *uses, int count)
 
 static json_t *write_node(sym_use *uses, const sdfg_node *node);
 
+static json_t *write_axes(sym_use *uses, sdfg_axes axes)
+{
+    json_t *all = json_array();
+    SDFG_EACH (axis, axes)
+        json_array_append_new(all, json_pack("{so so}", "counter", var_reference(axis->counter),
+                                             "extent", sym_reference(uses, axis->extent)));
+    return all;
+}
+
 static json_t *write_attributes(sym_use *uses, const sdfg_node *node)
 {
-    const sdfg_library_info *info = &sdfg_libraries[node->opcode];
+    const sdfg_library_info *info = sdfg_library_of(node->opcode);
+    const sdfg_form *form = info->form;
+    sdfg_arena texts = {0};
     json_t *all = json_object();
-    for (int i = 0; i < info->attribute_count; i++) {
+    for (int i = 0; i < form->attribute_count; i++) {
         sdfg_attribute attribute = node->attributes[i];
         json_t *value = NULL;
-        switch (info->attributes[i].kind) {
+        switch (form->attributes[i].kind) {
         case SDFG_ATTRIBUTE_TEXT: value = json_string(attribute.text); break;
         case SDFG_ATTRIBUTE_SYM: value = sym_reference(uses, attribute.sym); break;
         case SDFG_ATTRIBUTE_BOUND: value = var_reference(attribute.var); break;
+        case SDFG_ATTRIBUTE_AXES: value = write_axes(uses, attribute.axes); break;
         case SDFG_ATTRIBUTE_NODE: value = write_node(uses, attribute.node); break;
+        case SDFG_ATTRIBUTE_DATA: value = json_string(form->save(&texts, i, attribute.data)); break;
         }
-        json_object_set_new(all, info->attributes[i].name, value);
+        json_object_set_new(all, form->attributes[i].name, value);
     }
+    sdfg_release(&texts);
     return json_pack("{ss ss so}", "dialect", info->dialect, "name", info->name, "attributes", all);
 }
 

@@ -1,14 +1,19 @@
-libsdfg_core_a_SOURCES += \
+libsdfg_a_SOURCES += \
 	ir/arena.c \
 	ir/arena.h \
 	ir/compute.c \
 	ir/dialects/all.def \
 	ir/dialects/blas.def \
 	ir/dialects/core.def \
+	ir/dialects/forms.def \
 	ir/dialects/offload.def \
+	ir/dialects/stdlib.def \
+	ir/dialects/tensor.def \
 	ir/json-read.c \
 	ir/json-write.c \
 	ir/json.h \
+	ir/library.c \
+	ir/library.h \
 	ir/node.c \
 	ir/node.h \
 	ir/ops.def \

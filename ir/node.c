@@ -2,18 +2,12 @@
 
 #include "ir/sdfg.h"
 
+#include <string.h>
+
 const sdfg_op_info sdfg_ops[] = {
 #define SDFG_OP(id, name, arity, result) {name, arity, SDFG_RESULT_##result},
 #include "ir/ops.def"
 #undef SDFG_OP
-};
-
-const sdfg_library_info sdfg_libraries[] = {
-#define ATTRIBUTE(id, name, kind) {name, SDFG_ATTRIBUTE_##kind},
-#define SDFG_LIBRARY(id, dialect, name, list) {dialect, name, SDFG_##id##_ATTRIBUTES, {list{0}}},
-#include "ir/dialects/all.def"
-#undef SDFG_LIBRARY
-#undef ATTRIBUTE
 };
 
 const char *sdfg_node_kind_name(sdfg_node_kind kind)
@@ -21,6 +15,37 @@ const char *sdfg_node_kind_name(sdfg_node_kind kind)
     static const char *const names[SDFG_NODE_KIND_COUNT] = {
         "constant", "symbolic", "read", "load", "store", "tasklet", "library"};
     return names[kind];
+}
+
+const sdfg_form *sdfg_form_of(const sdfg_node *node)
+{
+    return node->kind == SDFG_LIBRARY ? sdfg_library_of(node->opcode)->form : &sdfg_form_PLAIN;
+}
+
+static void add_size(sdfg_node *node, const sdfg_node *part)
+{
+    if (__builtin_add_overflow(node->size, part->size, &node->size))
+        node->size = INT32_MAX;
+}
+
+static void copy_attributes(sdfg *g, sdfg_node *node)
+{
+    const sdfg_form *form = sdfg_form_of(node);
+    sdfg_attribute *own = SDFG_NEW(g->arena, sdfg_attribute, form->attribute_count);
+    for (int i = 0; i < form->attribute_count; i++) {
+        sdfg_attribute_kind kind = form->attributes[i].kind;
+        if (kind == SDFG_ATTRIBUTE_AXES)
+            SDFG_EACH (axis, node->attributes[i].axes)
+                SDFG_PUSH(g->arena, own[i].axes,
+                          ((sdfg_axis){axis->counter, sdfg_known(g, axis->extent)}));
+        else
+            own[i] = node->attributes[i];
+        if (kind == SDFG_ATTRIBUTE_SYM)
+            own[i].sym = sdfg_known(g, own[i].sym);
+        if (kind == SDFG_ATTRIBUTE_NODE)
+            add_size(node, own[i].node);
+    }
+    node->attributes = own;
 }
 
 const sdfg_node *sdfg_make_node(sdfg *g, const sdfg_node *shape)
@@ -31,25 +56,14 @@ const sdfg_node *sdfg_make_node(sdfg *g, const sdfg_node *shape)
     node->id = g->next_id++;
     node->inputs = inputs;
     node->size = 1;
-    for (int i = 0; i < shape->arity; i++) {
-        inputs[i] = shape->inputs[i];
-        if (__builtin_add_overflow(node->size, inputs[i]->size, &node->size))
-            node->size = INT32_MAX;
-    }
+    for (int i = 0; i < shape->arity; i++)
+        add_size(node, inputs[i] = shape->inputs[i]);
     if (node->kind == SDFG_SYMBOLIC)
         node->sym = sdfg_known(g, node->sym);
     if (node->kind == SDFG_LOAD || node->kind == SDFG_STORE)
         node->memlet.offset = sdfg_known(g, node->memlet.offset);
-    if (node->kind == SDFG_LIBRARY) {
-        const sdfg_library_info *info = &sdfg_libraries[node->opcode];
-        sdfg_attribute *attributes = SDFG_NEW(g->arena, sdfg_attribute, info->attribute_count);
-        for (int i = 0; i < info->attribute_count; i++) {
-            attributes[i] = shape->attributes[i];
-            if (info->attributes[i].kind == SDFG_ATTRIBUTE_SYM)
-                attributes[i].sym = sdfg_known(g, attributes[i].sym);
-        }
-        node->attributes = attributes;
-    }
+    if (node->kind == SDFG_LIBRARY)
+        copy_attributes(g, node);
     return node;
 }
 
@@ -200,6 +214,13 @@ bool sdfg_is_library(const sdfg_node *node, sdfg_opcode opcode)
     return node->kind == SDFG_LIBRARY && node->opcode == opcode;
 }
 
+const sdfg_node *sdfg_without_withs(const sdfg_node *node)
+{
+    while (sdfg_is_library(node, SDFG_LIB_WITH))
+        node = node->attributes[SDFG_WITH_USER].node;
+    return node;
+}
+
 bool sdfg_is_op(const sdfg_node *node, sdfg_op op)
 {
     return node->kind == SDFG_TASKLET && node->op == op;
@@ -216,18 +237,27 @@ bool sdfg_same_place(const sdfg_memlet *a, const sdfg_memlet *b)
            a->predicate == b->predicate;
 }
 
+/* Nodes with other effects than errno's differ from all others. */
+static bool same_attributes(const sdfg_node *a, const sdfg_node *b)
+{
+    const sdfg_attribute *x = a->attributes, *y = b->attributes;
+    if (a->opcode != b->opcode)
+        return false;
+    if (a->opcode == SDFG_LIB_CMATH)
+        return !strcmp(x[SDFG_CMATH_FUNCTION].text, y[SDFG_CMATH_FUNCTION].text);
+    return a->opcode == SDFG_LIB_WITH &&
+           sdfg_same_node(x[SDFG_WITH_VALUE].node, y[SDFG_WITH_VALUE].node) &&
+           sdfg_same_node(x[SDFG_WITH_USER].node, y[SDFG_WITH_USER].node);
+}
+
 bool sdfg_same_node(const sdfg_node *a, const sdfg_node *b)
 {
     if (a == b)
         return true;
-    if (sdfg_is_library(a, SDFG_LIB_WITH) && sdfg_is_library(b, SDFG_LIB_WITH))
-        return sdfg_same_node(a->attributes[SDFG_WITH_POINTER].node,
-                              b->attributes[SDFG_WITH_POINTER].node) &&
-               sdfg_same_node(a->attributes[SDFG_WITH_ACCESS].node,
-                              b->attributes[SDFG_WITH_ACCESS].node);
-    if (a->kind != b->kind || a->kind == SDFG_LIBRARY || !sdfg_same_type(a->type, b->type) ||
-        a->arity != b->arity || a->bits != b->bits || a->sym != b->sym || a->var != b->var ||
-        a->op != b->op || !sdfg_same_place(&a->memlet, &b->memlet))
+    if (a->kind != b->kind || !sdfg_same_type(a->type, b->type) || a->arity != b->arity ||
+        a->bits != b->bits || a->sym != b->sym || a->var != b->var || a->op != b->op ||
+        !sdfg_same_place(&a->memlet, &b->memlet) ||
+        (a->kind == SDFG_LIBRARY && !same_attributes(a, b)))
         return false;
     for (int i = 0; i < a->arity; i++)
         if (!sdfg_same_node(a->inputs[i], b->inputs[i]))

@@ -7,9 +7,7 @@
 #ifndef SDFG_IR_NODE_H
 #define SDFG_IR_NODE_H
 
-#include "ir/sym.h"
-
-typedef struct sdfg_node sdfg_node;
+#include "ir/library.h"
 
 typedef enum {
 #define SDFG_OP(id, name, arity, result) SDFG_OP_##id,
@@ -31,46 +29,6 @@ typedef struct {
     sdfg_result result;
 } sdfg_op_info;
 extern const sdfg_op_info sdfg_ops[SDFG_OP_COUNT];
-
-typedef enum {
-#define SDFG_LIBRARY(id, dialect, name, attributes) SDFG_LIB_##id,
-#include "ir/dialects/all.def"
-#undef SDFG_LIBRARY
-    SDFG_LIB_COUNT
-} sdfg_opcode;
-
-/* Each attribute's index in its node, such as SDFG_GEMM_ROWS. */
-#define ATTRIBUTE(id, name, kind) SDFG_##id,
-#define SDFG_LIBRARY(id, dialect, name, attributes) enum { attributes SDFG_##id##_ATTRIBUTES };
-#include "ir/dialects/all.def"
-#undef SDFG_LIBRARY
-#undef ATTRIBUTE
-
-typedef enum {
-    SDFG_ATTRIBUTE_TEXT,
-    SDFG_ATTRIBUTE_SYM,
-    SDFG_ATTRIBUTE_BOUND, /* a container that has a value only inside the node's own attributes */
-    SDFG_ATTRIBUTE_NODE
-} sdfg_attribute_kind;
-
-typedef union {
-    const char *text;
-    const sdfg_sym *sym;
-    sdfg_var *var;
-    const sdfg_node *node;
-} sdfg_attribute;
-
-enum { SDFG_MAX_ATTRIBUTES = 20 };
-
-typedef struct {
-    const char *dialect, *name;
-    int attribute_count;
-    struct {
-        const char *name;
-        sdfg_attribute_kind kind;
-    } attributes[SDFG_MAX_ATTRIBUTES];
-} sdfg_library_info;
-extern const sdfg_library_info sdfg_libraries[SDFG_LIB_COUNT];
 
 /* An access to the bytes at base + offset. A vector's lanes are adjacent. */
 typedef struct {
@@ -102,7 +60,7 @@ struct sdfg_node {
     sdfg_type type;
     int arity;
     const sdfg_node *const *inputs;
-    int size;      /* nodes in its tree */
+    int size;      /* nodes in its tree, with those of its attributes */
     uint64_t bits; /* an integer extended to 64 bits, or a float's encoding */
     const sdfg_sym *sym;
     sdfg_var *var;
@@ -146,6 +104,10 @@ const sdfg_node *sdfg_library(sdfg *g, sdfg_opcode opcode, sdfg_type type, int a
 const sdfg_sym *sdfg_node_sym(sdfg *g, const sdfg_node *node);
 bool sdfg_is_op(const sdfg_node *node, sdfg_op op);
 bool sdfg_is_library(const sdfg_node *node, sdfg_opcode opcode);
+/* Any node that is no library node has the form PLAIN. */
+const sdfg_form *sdfg_form_of(const sdfg_node *node);
+/* What the core.with nodes at the top of a tree lead to. */
+const sdfg_node *sdfg_without_withs(const sdfg_node *node);
 /* For REVERSE and ALTERNATE: where a lane comes from, counting through both inputs. */
 int sdfg_source_lane(sdfg_op op, int lanes, int lane);
 bool sdfg_same_node(const sdfg_node *a, const sdfg_node *b);

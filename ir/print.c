@@ -79,20 +79,38 @@ static void print_memlet(FILE *out, const sdfg_memlet *memlet)
     }
 }
 
+static void print_axes(FILE *out, sdfg_axes axes)
+{
+    fputc('[', out);
+    SDFG_EACH (axis, axes) {
+        fputs(axis == axes.items ? "" : ", ", out);
+        print_var(out, axis->counter);
+        fputs(" < ", out);
+        sdfg_print_sym(out, axis->extent);
+    }
+    fputc(']', out);
+}
+
 static void print_arguments(FILE *out, const sdfg_node *node)
 {
-    const sdfg_library_info *info = &sdfg_libraries[node->opcode];
-    int attributes = node->kind == SDFG_LIBRARY ? info->attribute_count : 0;
+    const sdfg_form *form = sdfg_form_of(node);
+    int attributes = form->attribute_count;
+    sdfg_arena texts = {0};
     fputc('(', out);
     for (int i = 0; i < attributes; i++) {
-        fprintf(out, "%s%s: ", i ? ", " : "", info->attributes[i].name);
-        switch (info->attributes[i].kind) {
+        fprintf(out, "%s%s: ", i ? ", " : "", form->attributes[i].name);
+        switch (form->attributes[i].kind) {
         case SDFG_ATTRIBUTE_TEXT: fputs(node->attributes[i].text, out); break;
         case SDFG_ATTRIBUTE_SYM: sdfg_print_sym(out, node->attributes[i].sym); break;
         case SDFG_ATTRIBUTE_BOUND: print_var(out, node->attributes[i].var); break;
+        case SDFG_ATTRIBUTE_AXES: print_axes(out, node->attributes[i].axes); break;
         case SDFG_ATTRIBUTE_NODE: sdfg_print_node(out, node->attributes[i].node); break;
+        case SDFG_ATTRIBUTE_DATA:
+            fputs(form->save(&texts, i, node->attributes[i].data), out);
+            break;
         }
     }
+    sdfg_release(&texts);
     for (int i = 0; i < node->arity; i++) {
         fputs(i || attributes ? ", " : "", out);
         sdfg_print_node(out, node->inputs[i]);
@@ -125,8 +143,8 @@ void sdfg_print_node(FILE *out, const sdfg_node *node)
         print_arguments(out, node);
         break;
     case SDFG_LIBRARY:
-        fprintf(out, "%s.%s", sdfg_libraries[node->opcode].dialect,
-                sdfg_libraries[node->opcode].name);
+        fprintf(out, "%s.%s", sdfg_library_of(node->opcode)->dialect,
+                sdfg_library_of(node->opcode)->name);
         print_arguments(out, node);
         break;
     }

@@ -186,7 +186,7 @@ sdfg_stmt *sdfg_temporary(sdfg *g, const char *name, const sdfg_sym *bytes)
     sdfg_is_constant(bytes, &var->extent);
     return sdfg_assign(
         g, var,
-        sdfg_library(g, SDFG_LIB_ALLOCATE, var->type, 0, NULL, &(sdfg_attribute){.sym = bytes}));
+        sdfg_library(g, SDFG_LIB_ALLOCA, var->type, 0, NULL, &(sdfg_attribute){.sym = bytes}));
 }
 
 sdfg_stmt *sdfg_copy(sdfg *g, const sdfg_stmt *stmt)

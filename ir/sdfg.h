@@ -12,7 +12,7 @@
 /* enumerator, name */
 #define SDFG_STMTS(X)                                                                              \
     X(SEQUENCE, "sequence")                                                                        \
-    X(BLOCK, "block")       /* `value` is a store or a library node */                             \
+    X(BLOCK, "block")       /* `value` is a store or a library node; see nests */                  \
     X(ASSIGN, "assignment") /* var = value */                                                      \
     X(IF, "if_else")        /* `value` picks the first or the last of its two sequences */         \
     X(WHILE, "while")       /* repeats its children until a Break */                               \
@@ -51,6 +51,9 @@ typedef struct sdfg_metadata {
     const char *key, *value;
     const struct sdfg_metadata *next;
 } sdfg_metadata;
+
+/* Metadata of a loop: the count in its `#pragma GCC unroll`. */
+#define SDFG_KEY_UNROLL "unroll"
 
 typedef struct sdfg_stmt sdfg_stmt;
 struct sdfg_stmt {
@@ -106,6 +109,7 @@ struct sdfg {
     SDFG_LIST(sdfg_part) parts;
 
     const char *failure; /* once set, the graph may be wrong and must be dropped */
+    bool forced;         /* passes ignore profitability; not saved */
     sdfg_source here;    /* new statements get this source */
     int next_id;         /* statements and nodes share one series of ids */
     int sym_count;

@@ -52,7 +52,7 @@ typedef enum {
     SDFG_OUTPUT,  /* read after the part that writes it has ended */
     SDFG_THREAD_COUNT, /* an i64, at least 1: how many threads a threaded Map may use */
     SDFG_SCRATCH,      /* a ptr to the running thread's own scratch memory, aligned to 64 bytes */
-    SDFG_TEMPORARY,    /* a ptr that one core.allocate assigns: no input points into its memory */
+    SDFG_TEMPORARY,    /* a ptr that one stdlib.alloca assigns: no input points into its memory */
     SDFG_ROLE_COUNT
 } sdfg_role;
 

@@ -2,6 +2,8 @@
 
 #include "ir/walk.h"
 
+#include <string.h>
+
 static bool is_integer(sdfg_scalar scalar)
 {
     return scalar >= SDFG_I8 && scalar <= SDFG_U64;
@@ -101,37 +103,87 @@ static bool memlet_fits(const sdfg_memlet *memlet, sdfg_type type)
            (!memlet->predicate || (type.lanes > 1 && is_test_of(memlet->predicate->type, type)));
 }
 
+static bool suits_letter(sdfg_type type, char letter)
+{
+    const char *letters = type.scalar == SDFG_VOID   ? "v?"
+                          : type.scalar == SDFG_PTR  ? "ps?"
+                          : type.scalar == SDFG_I64  ? "is?"
+                          : type.scalar == SDFG_BOOL ? "bs?"
+                                                     : "s?";
+    return letter && type.lanes == 1 && strchr(letters, letter);
+}
+
+static bool signature_fits(const sdfg_node *node)
+{
+    const char *signature = sdfg_library_of(node->opcode)->signature, *next = signature + 2;
+    for (int i = 0; i < node->arity; i++, next += next[1] != '*')
+        if (!suits_letter(node->inputs[i]->type, *next))
+            return false;
+    return suits_letter(node->type, *signature) && (!*next || next[1] == '*');
+}
+
+static bool attribute_fits(sdfg_attribute_kind kind, sdfg_attribute attribute)
+{
+    if (kind == SDFG_ATTRIBUTE_AXES)
+        SDFG_EACH (axis, attribute.axes)
+            if (axis->counter->role != SDFG_COUNTER || !is_sym(axis->extent) ||
+                !axis->extent->computable)
+                return false;
+    return kind != SDFG_ATTRIBUTE_SYM || is_sym(attribute.sym);
+}
+
+static bool is_store(const sdfg_node *node)
+{
+    return sdfg_without_withs(node)->kind == SDFG_STORE;
+}
+
+static bool fold_fits(const sdfg_node *node)
+{
+    const sdfg_attribute *parts = node->attributes;
+    const sdfg_node *result = parts[SDFG_FOLD_RESULT].node;
+    sdfg_type sum = parts[SDFG_FOLD_SUM].var->type;
+    bool in_place = sdfg_equals(parts[SDFG_FOLD_IN_PLACE].sym, 1);
+    return sdfg_same_type(parts[SDFG_FOLD_START].node->type, sum) &&
+           sdfg_same_type(parts[SDFG_FOLD_UPDATE].node->type, sum) &&
+           parts[SDFG_FOLD_TAKEN].node->type.scalar == SDFG_BOOL &&
+           parts[SDFG_FOLD_STEPS].axes.count &&
+           (in_place || sdfg_equals(parts[SDFG_FOLD_IN_PLACE].sym, 0)) &&
+           sdfg_same_type(node->type, result->type) &&
+           (is_store(result) ||
+            (is_value(result->type) && !in_place && !parts[SDFG_FOLD_INDICES].axes.count));
+}
+
+static bool gemm_fits(const sdfg_attribute *parts)
+{
+    sdfg_type sum = parts[SDFG_GEMM_SUM].var->type;
+    return is_store(parts[SDFG_GEMM_RESULT].node) &&
+           sdfg_same_type(parts[SDFG_GEMM_LEFT].node->type, parts[SDFG_GEMM_A].var->type) &&
+           sdfg_same_type(parts[SDFG_GEMM_RIGHT].node->type, parts[SDFG_GEMM_B].var->type) &&
+           sdfg_same_type(parts[SDFG_GEMM_START].node->type, sum) &&
+           sdfg_same_type(parts[SDFG_GEMM_UPDATE].node->type, sum);
+}
+
 static bool library_fits(const sdfg_node *node)
 {
     const sdfg_attribute *parts = node->attributes;
-    if (node->opcode == SDFG_LIB_CMATH)
-        return is_value(node->type) && node->type.lanes == 1;
-    if (node->opcode == SDFG_LIB_PREFETCH || node->opcode == SDFG_LIB_DISCARD)
-        return node->type.scalar == SDFG_VOID && node->arity == 1 &&
-               node->inputs[0]->type.scalar == SDFG_PTR;
-    if (node->opcode == SDFG_LIB_ALLOCATE)
-        return node->type.scalar == SDFG_PTR && !node->arity &&
-               is_sym(parts[SDFG_ALLOCATE_BYTES].sym);
-    if (node->opcode == SDFG_LIB_WITH) {
-        const sdfg_node *access = parts[SDFG_WITH_ACCESS].node;
-        return access->memlet.base == parts[SDFG_WITH_BASE].var && !node->arity &&
-               sdfg_same_type(parts[SDFG_WITH_POINTER].node->type, sdfg_one(SDFG_PTR)) &&
-               sdfg_same_type(node->type, access->type);
-    }
-    if (node->opcode == SDFG_LIB_GEMM) {
-        sdfg_type sum = parts[SDFG_GEMM_SUM].var->type;
-        const sdfg_node *result = parts[SDFG_GEMM_RESULT].node;
-        return node->type.scalar == SDFG_VOID && result->type.scalar == SDFG_VOID &&
-               (result->kind == SDFG_STORE || sdfg_is_library(result, SDFG_LIB_WITH)) &&
-               sdfg_same_type(parts[SDFG_GEMM_LEFT].node->type, parts[SDFG_GEMM_A].var->type) &&
-               sdfg_same_type(parts[SDFG_GEMM_RIGHT].node->type, parts[SDFG_GEMM_B].var->type) &&
-               sdfg_same_type(parts[SDFG_GEMM_START].node->type, sum) &&
-               sdfg_same_type(parts[SDFG_GEMM_UPDATE].node->type, sum);
-    }
-    for (int i = 0; i < node->arity; i++)
-        if (!sdfg_same_type(node->inputs[i]->type, sdfg_one(SDFG_I64)))
+    const sdfg_form *form = sdfg_form_of(node);
+    for (int i = 0; i < form->attribute_count; i++)
+        if (!attribute_fits(form->attributes[i].kind, parts[i]))
             return false;
-    return node->type.scalar == (node->opcode == SDFG_LIB_ROWS_APART ? SDFG_BOOL : SDFG_VOID);
+    if (!signature_fits(node))
+        return false;
+    if (form == &sdfg_form_WITH)
+        return sdfg_same_type(parts[SDFG_WITH_VALUE].node->type,
+                              parts[SDFG_WITH_CONTAINER].var->type) &&
+               sdfg_same_type(node->type, parts[SDFG_WITH_USER].node->type);
+    if (form == &sdfg_form_MAP)
+        return parts[SDFG_MAP_TAKEN].node->type.scalar == SDFG_BOOL &&
+               is_store(parts[SDFG_MAP_RESULT].node);
+    if (form == &sdfg_form_BYTES)
+        return parts[SDFG_BYTES_ELEMENT].node->type.scalar > SDFG_BOOL;
+    if (form == &sdfg_form_FOLD)
+        return fold_fits(node);
+    return form == &sdfg_form_GEMM ? gemm_fits(parts) : !form->fits || form->fits(node);
 }
 
 static bool node_fits(const sdfg_node *node)
@@ -198,7 +250,7 @@ static const char *stmt_fault(const sdfg_stmt *stmt)
     const sdfg_stmt *loop = sdfg_enclosing_loop(stmt), *parent = stmt->parent;
     bool is_leaf = stmt->kind != SDFG_SEQUENCE && stmt->kind != SDFG_IF && !sdfg_is_loop(stmt) &&
                    stmt->kind != SDFG_STATES && stmt->kind != SDFG_STATE;
-    if (is_leaf && stmt->first)
+    if (is_leaf && stmt->first && !sdfg_is_nest(stmt))
         return "this kind of statement has no children";
     if ((stmt->kind == SDFG_SEQUENCE) != (!parent || parent->kind == SDFG_IF))
         return "exactly the parts and the sides of a branch are sequences";
@@ -238,10 +290,10 @@ static bool is_stray_counter(void *stmt, sdfg_var *var)
     return var->role == SDFG_COUNTER && !loop;
 }
 
-static bool is_with(void *unused, const sdfg_node *node)
+static bool is_inner_statement(void *value, const sdfg_node *node)
 {
-    (void)unused;
-    return sdfg_is_library(node, SDFG_LIB_WITH);
+    sdfg_stmt alone = {.value = node};
+    return node != value && (sdfg_is_nest(&alone) || sdfg_is_call(&alone));
 }
 
 static const char *part_fault(sdfg *g, const sdfg_stmt *part)
@@ -254,7 +306,11 @@ static const char *part_fault(sdfg *g, const sdfg_stmt *part)
         const char *fault = stmt_fault(stmt);
         if (!fault && sdfg_stmt_reads_any(stmt, is_stray_counter, stmt))
             fault = "it reads a counter outside its loop";
-        if (!fault && !sdfg_is_gemm(stmt) && sdfg_node_any(stmt->value, is_with, NULL))
+        if (!fault &&
+            sdfg_node_any(stmt->value, is_inner_statement,
+                          stmt->var || stmt->kind == SDFG_BLOCK ? (void *)stmt->value : NULL))
+            fault = "a nest or a call is the whole value of a block or an assignment";
+        if (!fault && !sdfg_is_nest(stmt) && sdfg_node_calls(stmt->value, SDFG_LIB_WITH))
             fault = "core.with stands only in the attributes of another node";
         if (!fault && stmt->var && stmt->var->role == SDFG_INPUT && part != g->entry)
             fault = "only the entry assigns inputs";
@@ -294,7 +350,7 @@ const char *sdfg_validate(sdfg *g)
         const sdfg_node *node;
         if (guard->test && (guard->test->type.scalar != SDFG_BOOL ||
                             sdfg_node_any(guard->test, find_misfit, (void *)&node) ||
-                            sdfg_node_any(guard->test, is_with, NULL) ||
+                            sdfg_node_calls(guard->test, SDFG_LIB_WITH) ||
                             sdfg_node_reads_any(guard->test, sdfg_is_not_input, NULL)))
             return sdfg_format(g->arena, "the guard that %s has a faulty test", guard->text);
     }

@@ -4,12 +4,12 @@
 
 static int attribute_count(const sdfg_node *node)
 {
-    return node->kind == SDFG_LIBRARY ? sdfg_libraries[node->opcode].attribute_count : 0;
+    return node->kind == SDFG_LIBRARY ? sdfg_form_of(node)->attribute_count : 0;
 }
 
 static sdfg_attribute_kind attribute_kind(const sdfg_node *node, int index)
 {
-    return sdfg_libraries[node->opcode].attributes[index].kind;
+    return sdfg_form_of(node)->attributes[index].kind;
 }
 
 bool sdfg_node_any(const sdfg_node *node, sdfg_node_test *test, void *context)
@@ -37,10 +37,15 @@ typedef struct {
 static bool test_unless_bound(void *context, sdfg_var *var)
 {
     const outside_test *outside = context;
-    for (int i = 0; i < attribute_count(outside->binder); i++)
-        if (attribute_kind(outside->binder, i) == SDFG_ATTRIBUTE_BOUND &&
-            outside->binder->attributes[i].var == var)
+    for (int i = 0; i < attribute_count(outside->binder); i++) {
+        const sdfg_attribute *attribute = &outside->binder->attributes[i];
+        if (attribute_kind(outside->binder, i) == SDFG_ATTRIBUTE_BOUND && attribute->var == var)
             return false;
+        if (attribute_kind(outside->binder, i) == SDFG_ATTRIBUTE_AXES)
+            SDFG_EACH (axis, attribute->axes)
+                if (axis->counter == var)
+                    return false;
+    }
     return outside->test(outside->context, var);
 }
 
@@ -65,6 +70,10 @@ bool sdfg_node_reads_any(const sdfg_node *node, sdfg_var_test *test, void *conte
         if (attribute_kind(node, i) == SDFG_ATTRIBUTE_NODE &&
             sdfg_node_reads_any(node->attributes[i].node, test_unless_bound, &outside))
             return true;
+        if (attribute_kind(node, i) == SDFG_ATTRIBUTE_AXES)
+            SDFG_EACH (axis, node->attributes[i].axes)
+                if (sdfg_sym_any(axis->extent, test_unless_bound, &outside))
+                    return true;
     }
     return false;
 }
@@ -101,6 +110,16 @@ bool sdfg_node_has(const sdfg_node *node, sdfg_node_kind kind)
     return sdfg_node_any(node, is_kind, &kind);
 }
 
+static bool has_opcode(void *opcode, const sdfg_node *node)
+{
+    return sdfg_is_library(node, *(sdfg_opcode *)opcode);
+}
+
+bool sdfg_node_calls(const sdfg_node *node, sdfg_opcode opcode)
+{
+    return sdfg_node_any(node, has_opcode, &opcode);
+}
+
 bool sdfg_has_stmt(const sdfg_stmt *root, sdfg_stmt_kind kind)
 {
     SDFG_EACH_NESTED (stmt, root)
@@ -124,20 +143,26 @@ bool sdfg_is_library_block(const sdfg_stmt *stmt, sdfg_opcode opcode)
 
 bool sdfg_allocates(const sdfg_stmt *stmt)
 {
-    return stmt->kind == SDFG_ASSIGN && sdfg_is_library(stmt->value, SDFG_LIB_ALLOCATE);
+    return stmt->kind == SDFG_ASSIGN && sdfg_is_library(stmt->value, SDFG_LIB_ALLOCA);
 }
 
-bool sdfg_is_gemm(const sdfg_stmt *stmt)
+bool sdfg_is_nest(const sdfg_stmt *stmt)
 {
-    return sdfg_is_library_block(stmt, SDFG_LIB_GEMM);
+    return stmt->value && sdfg_form_of(stmt->value)->is_nest;
 }
 
-bool sdfg_has_gemm(const sdfg_stmt *root)
+bool sdfg_is_call(const sdfg_stmt *stmt)
+{
+    return stmt->value && sdfg_form_of(stmt->value) == &sdfg_form_CALL &&
+           !sdfg_equals(stmt->value->attributes[SDFG_CALL_CONSTANT].sym, 1);
+}
+
+const sdfg_stmt *sdfg_find_opaque(const sdfg_stmt *root)
 {
     SDFG_EACH_NESTED (stmt, root)
-        if (sdfg_is_gemm(stmt))
-            return true;
-    return false;
+        if (sdfg_is_nest(stmt) || sdfg_is_call(stmt))
+            return stmt;
+    return NULL;
 }
 
 sdfg_set sdfg_empty_set(sdfg *g)
@@ -263,6 +288,15 @@ const sdfg_sym *sdfg_rewrite_sym(sdfg_rewriter *r, const sdfg_sym *sym)
     return sdfg_known(r->g, sdfg_map_atoms(r->g, sym, rewrite_atom, r));
 }
 
+static sdfg_axes rewrite_axes(sdfg_rewriter *r, sdfg_axes axes)
+{
+    sdfg_axes new = {0};
+    SDFG_EACH (axis, axes)
+        SDFG_PUSH(r->g->arena, new,
+                  ((sdfg_axis){renamed(r, axis->counter), sdfg_rewrite_sym(r, axis->extent)}));
+    return new;
+}
+
 const sdfg_node *sdfg_rewrite_parts(sdfg_rewriter *r, const sdfg_node *node)
 {
     sdfg *g = r->g;
@@ -287,7 +321,9 @@ const sdfg_node *sdfg_rewrite_parts(sdfg_rewriter *r, const sdfg_node *node)
             break;
         case SDFG_ATTRIBUTE_SYM: attribute->sym = sdfg_rewrite_sym(r, attribute->sym); break;
         case SDFG_ATTRIBUTE_BOUND: attribute->var = renamed(r, attribute->var); break;
+        case SDFG_ATTRIBUTE_AXES: attribute->axes = rewrite_axes(r, attribute->axes); break;
         case SDFG_ATTRIBUTE_NODE: attribute->node = sdfg_rewrite_node(r, attribute->node); break;
+        case SDFG_ATTRIBUTE_DATA: break;
         }
     }
     shape.inputs = inputs;

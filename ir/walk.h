@@ -20,13 +20,17 @@ bool sdfg_is_not_input(void *unused, sdfg_var *var);
 
 bool sdfg_node_reads(const sdfg_node *node, const sdfg_var *var);
 bool sdfg_node_has(const sdfg_node *node, sdfg_node_kind kind);
+bool sdfg_node_calls(const sdfg_node *node, sdfg_opcode opcode);
 /* Whether anything in `root` is a statement, or has a node, of that kind. */
 bool sdfg_has_stmt(const sdfg_stmt *root, sdfg_stmt_kind kind);
 bool sdfg_has_node(const sdfg_stmt *root, sdfg_node_kind kind);
 bool sdfg_is_library_block(const sdfg_stmt *stmt, sdfg_opcode opcode);
 bool sdfg_allocates(const sdfg_stmt *stmt);
-bool sdfg_is_gemm(const sdfg_stmt *stmt);
-bool sdfg_has_gemm(const sdfg_stmt *root);
+bool sdfg_is_nest(const sdfg_stmt *stmt);
+/* Whether it is a call that may read or write any memory. That is always a whole statement. */
+bool sdfg_is_call(const sdfg_stmt *stmt);
+/* The first nest or such call in `root`, or NULL. No analysis knows what these access. */
+const sdfg_stmt *sdfg_find_opaque(const sdfg_stmt *root);
 
 /* A set of containers. It starts zeroed, and grows as needed. */
 typedef struct {

@@ -1,4 +1,4 @@
-libsdfg_core_a_SOURCES += \
+libsdfg_a_SOURCES += \
 	offload/offload.c \
 	offload/offload.h \
 	offload/source.c \

@@ -6,7 +6,7 @@
 #include "passes/analysis/access.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
-#include "passes/library/gemm.h"
+#include "passes/expanders/expanders.h"
 
 #include <stdlib.h>
 
@@ -20,8 +20,6 @@ enum {
     BUSY_THREADS = 1 << 16,
     TICKS_PER_OPERATION = 2
 };
-
-static const sdfg_expander *const expanders[] = {&sdfg_plain_gemm, NULL};
 
 typedef struct {
     sdfg *g;
@@ -39,6 +37,8 @@ static const char *obstacle(const sdfg_stmt *stmt, bool in_kernel)
         return "a loop cannot be counted";
     if (sdfg_allocates(stmt))
         return "it has a temporary array";
+    if (sdfg_node_calls(stmt->value, SDFG_LIB_CALL) || sdfg_is_call(stmt))
+        return "it calls a function of the host";
     if (sdfg_node_has(stmt->value, SDFG_LIBRARY))
         return "a GPU's maths library gives other bits";
     if (!in_kernel && stmt->value && !sdfg_is_harmless(stmt->value))
@@ -162,7 +162,7 @@ static void launch_maps(mapper *m, sdfg_stmt *parent)
 
 const char *sdfg_offload(sdfg *g, sdfg_stmt *host, sdfg_device_version *version)
 {
-    const char *refusal = sdfg_expand_all(g, host, expanders, NULL, &(int64_t){0});
+    const char *refusal = sdfg_expand_nests(g, host, NULL, &(int64_t){0});
     mapper m = {g, sdfg_scope_of(g, host), .version = version};
     SDFG_EACH (guard, g->guards)
         if (guard->scan)

@@ -1,4 +1,4 @@
-libsdfg_core_a_SOURCES += \
+libsdfg_a_SOURCES += \
 	passes/analysis/access.c \
 	passes/analysis/access.h \
 	passes/analysis/bounds.c \
@@ -31,20 +31,33 @@ libsdfg_core_a_SOURCES += \
 	passes/analysis/scan-loops.c \
 	passes/analysis/scans.c \
 	passes/analysis/scans.h \
+	passes/expanders/as-gemm.c \
+	passes/expanders/conv-depthwise.c \
+	passes/expanders/conv-direct.c \
+	passes/expanders/expanders.h \
+	passes/expanders/gemm-packed.c \
+	passes/expanders/im2row.c \
+	passes/expanders/loops.c \
+	passes/expanders/stages.c \
+	passes/expanders/windows.c \
+	passes/expanders/windows.h \
 	passes/interface.c \
 	passes/interface.h \
+	passes/library/blas.c \
+	passes/library/calls.c \
+	passes/library/calls.h \
 	passes/library/complex.c \
 	passes/library/complex.h \
+	passes/library/contraction.c \
+	passes/library/contraction.h \
 	passes/library/expand.c \
 	passes/library/expand.h \
-	passes/library/gemm-packed.c \
-	passes/library/gemm-plain.c \
-	passes/library/gemm-recognize.c \
-	passes/library/gemm-shape.c \
-	passes/library/gemm-shape.h \
+	passes/library/fold.c \
+	passes/library/fold.h \
+	passes/library/gemm.c \
 	passes/library/gemm.h \
-	passes/library/transfer.c \
-	passes/library/transfer.h \
+	passes/library/heap.c \
+	passes/library/stdlib.c \
 	passes/library/with.c \
 	passes/library/with.h \
 	passes/memory/histograms.c \
@@ -70,6 +83,26 @@ libsdfg_core_a_SOURCES += \
 	passes/pipeline.h \
 	passes/profit.c \
 	passes/profit.h \
+	passes/recognize/axes.c \
+	passes/recognize/axes.h \
+	passes/recognize/classify.c \
+	passes/recognize/classify.h \
+	passes/recognize/formulas.c \
+	passes/recognize/formulas.h \
+	passes/recognize/fuse.c \
+	passes/recognize/gemm-recognize.c \
+	passes/recognize/gemm-shape.c \
+	passes/recognize/gemm-shape.h \
+	passes/recognize/groups.c \
+	passes/recognize/groups.h \
+	passes/recognize/layouts.c \
+	passes/recognize/parting.c \
+	passes/recognize/parting.h \
+	passes/recognize/raise.c \
+	passes/recognize/recognize.h \
+	passes/recognize/sums.c \
+	passes/recognize/view.c \
+	passes/recognize/view.h \
 	passes/schedule/choose-vectors.c \
 	passes/schedule/coalesce.c \
 	passes/schedule/defer.c \

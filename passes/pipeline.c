@@ -3,41 +3,46 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/rows.h"
 #include "passes/analysis/scans.h"
+#include "passes/expanders/expanders.h"
 #include "passes/interface.h"
-#include "passes/library/gemm.h"
+#include "passes/library/calls.h"
 #include "passes/memory/temporaries.h"
 #include "passes/normalize/normalize.h"
 #include "passes/profit.h"
+#include "passes/recognize/recognize.h"
 #include "passes/schedule/schedule.h"
 
 const sdfg_pass sdfg_passes[] = {
-    {"structure", sdfg_structure, true},
-    {"recover-loops", sdfg_recover_loops, true},
-    {"simplify", sdfg_simplify, true},
-    {"unflatten", sdfg_unflatten, true},
-    {"scan-for-traps", sdfg_scan_for_traps, true},
-    {"guard-row-tables", sdfg_guard_row_tables, true},
-    {"add-scans", sdfg_add_scans, true},
-    {"find-maps", sdfg_find_maps, true},
-    {"distribute", sdfg_distribute, true},
-    {"fission", sdfg_fission, true},
-    {"recognize-gemms", sdfg_recognize_gemms, true},
-    {"peel", sdfg_peel, false},
-    {"wavefronts", sdfg_make_wavefronts, false},
-    {"interchange", sdfg_interchange, false},
-    {"promote-accumulators", sdfg_promote_accumulators, false},
-    {"privatize", sdfg_privatize, false},
-    {"histograms", sdfg_split_histograms, false},
-    {"defer", sdfg_defer, false},
-    {"tile", sdfg_tile, false},
-    {"skim", sdfg_skim, false},
-    {"coalesce", sdfg_coalesce_maps, false},
-    {"split-interiors", sdfg_split_interiors, false},
-    {"drop-scans", sdfg_drop_scans, false},
+    {"structure", sdfg_structure, SDFG_RAISING},
+    {"expand-calls", sdfg_expand_calls, SDFG_RAISING},
+    {"recover-loops", sdfg_recover_loops, SDFG_RAISING},
+    {"simplify", sdfg_simplify, SDFG_RAISING},
+    {"unflatten", sdfg_unflatten, SDFG_RAISING},
+    {"scan-for-traps", sdfg_scan_for_traps, SDFG_RAISING},
+    {"guard-row-tables", sdfg_guard_row_tables, SDFG_RAISING},
+    {"add-scans", sdfg_add_scans, SDFG_RAISING},
+    {"find-maps", sdfg_find_maps, SDFG_RAISING},
+    {"distribute", sdfg_distribute, SDFG_RAISING},
+    {"fission", sdfg_fission, SDFG_RAISING},
+    {"fuse", sdfg_fuse, SDFG_RAISING},
+    {"raise-nodes", sdfg_raise_nodes, SDFG_RAISING},
+    {"expand-nodes", sdfg_expand_nodes, SDFG_PORTABLE},
+    {"recognize-gemms", sdfg_recognize_gemms, SDFG_PORTABLE},
+    {"expand-windows", sdfg_expand_windows, SDFG_FOR_CPU},
+    {"peel", sdfg_peel, SDFG_FOR_CPU},
+    {"wavefronts", sdfg_make_wavefronts, SDFG_FOR_CPU},
+    {"interchange", sdfg_interchange, SDFG_FOR_CPU},
+    {"promote-accumulators", sdfg_promote_accumulators, SDFG_FOR_CPU},
+    {"privatize", sdfg_privatize, SDFG_FOR_CPU},
+    {"histograms", sdfg_split_histograms, SDFG_FOR_CPU},
+    {"defer", sdfg_defer, SDFG_FOR_CPU},
+    {"tile", sdfg_tile, SDFG_FOR_CPU},
+    {"skim", sdfg_skim, SDFG_FOR_CPU},
+    {"coalesce", sdfg_coalesce_maps, SDFG_FOR_CPU},
+    {"split-interiors", sdfg_split_interiors, SDFG_FOR_CPU},
+    {"drop-scans", sdfg_drop_scans, SDFG_FOR_CPU},
     {0},
 };
-
-static const sdfg_expander *const cpu_expanders[] = {&sdfg_packed_gemm, &sdfg_plain_gemm, NULL};
 
 const char *sdfg_run_pass(const sdfg_pass *pass, sdfg *g)
 {
@@ -47,11 +52,11 @@ const char *sdfg_run_pass(const sdfg_pass *pass, sdfg *g)
     return g->failure ? g->failure : refusal;
 }
 
-static const char *run_passes(sdfg *g, bool portable)
+static const char *run_passes(sdfg *g, sdfg_phase phase)
 {
     const char *refusal = NULL;
     for (const sdfg_pass *pass = sdfg_passes; pass->name && !refusal; pass++)
-        if (pass->portable == portable)
+        if (pass->phase == phase)
             refusal = sdfg_run_pass(pass, g);
     return refusal;
 }
@@ -62,21 +67,21 @@ static const char *make_cpu_versions(sdfg *g, const sdfg_options *options, sdfg_
     int64_t scratch_bytes = 0;
     sdfg_gains gains = {0};
     sdfg_stmt *scans = sdfg_write_scans(g, plan);
-    sdfg_choose_threads(g, scans, options->force);
+    sdfg_choose_threads(g, scans, g->forced);
     for (int isa = 0; isa < SDFG_ISA_COUNT; isa++) {
         if (!options->isas[isa])
             continue;
         const sdfg_target *target = &sdfg_targets[isa];
         sdfg_stmt *version = plan->cpu[isa] = sdfg_copy(g, g->body);
         SDFG_PUSH(g->arena, g->parts, ((sdfg_part){target->name, version}));
-        sdfg_choose_vectors(g, version, target, options->force);
+        sdfg_choose_vectors(g, version, target, g->forced);
         if (!estimates[SDFG_SLOT_WORK])
             estimates[SDFG_SLOT_WORK] = sdfg_cycles(g, version);
-        sdfg_choose_threads(g, version, options->force);
-        sdfg_note_gains(g, version, &gains);
-        const char *refusal = sdfg_expand_all(g, version, cpu_expanders, target, &scratch_bytes);
+        sdfg_choose_threads(g, version, g->forced);
+        const char *refusal = sdfg_expand_nests(g, version, target, &scratch_bytes);
         if (refusal)
             return refusal;
+        sdfg_note_gains(g, version, &gains);
         for (const sdfg_stmt *stmt = scans->last; stmt; stmt = stmt->prev)
             sdfg_prepend(version, sdfg_copy(g, stmt));
         sdfg_hoist_divisions(g, version);
@@ -88,30 +93,35 @@ static const char *make_cpu_versions(sdfg *g, const sdfg_options *options, sdfg_
         return refusal;
     plan->summary = sdfg_describe_gains(g, &gains);
     plan->flags |= sdfg_gains_need_threads(&gains) ? SDFG_SITE_THREADS_ONLY : 0;
-    if (gains.needs_threads && !gains.threads && !options->force)
+    if (gains.needs_threads && !gains.threads && !g->forced)
         return "scanning its subscripts would cost more than vectors gain";
     return plan->summary ? NULL : "neither vectors nor threads would make it faster";
 }
 
+const char *sdfg_raise(sdfg *g)
+{
+    return run_passes(g, SDFG_RAISING);
+}
+
 const char *sdfg_compile(sdfg *g, const sdfg_options *options, sdfg_plan *plan)
 {
-    *plan = (sdfg_plan){.flags = (options->force ? SDFG_SITE_FORCED : 0) |
+    *plan = (sdfg_plan){.flags = (g->forced ? SDFG_SITE_FORCED : 0) |
                                  (g->relaxed ? SDFG_SITE_RELAXED : 0)};
-    const char *refusal = run_passes(g, true);
+    const char *refusal = run_passes(g, SDFG_PORTABLE);
     if (refusal)
         return refusal;
     sdfg_stmt *portable = sdfg_copy(g, g->body);
-    refusal = run_passes(g, false);
+    refusal = run_passes(g, SDFG_FOR_CPU);
     refusal = refusal ? refusal : sdfg_lacks_parallelism(g);
-    if (!refusal && !options->force)
+    if (!refusal && !g->forced)
         refusal = sdfg_not_worth_it(g);
     if (refusal)
         return refusal;
     g->here = g->source;
-    const sdfg_sym *enough = options->force ? sdfg_int(g, 1) : sdfg_large_enough(g, portable);
+    const sdfg_sym *enough = g->forced ? sdfg_int(g, 1) : sdfg_large_enough(g, portable);
     if (sdfg_equals(enough, 0))
         return "it is too small";
-    if (!options->force)
+    if (!g->forced)
         sdfg_add_size_test(g, enough);
     if (options->offload && (plan->no_device = options->offload(g, portable, &plan->device)))
         plan->device = (sdfg_device_version){0};

@@ -18,7 +18,6 @@ typedef struct {
 typedef const char *sdfg_offloader(sdfg *g, sdfg_stmt *host, sdfg_device_version *version);
 
 typedef struct {
-    bool force;                /* ignore profitability */
     bool isas[SDFG_ISA_COUNT]; /* which CPU versions to make */
     sdfg_offloader *offload;   /* may be NULL */
 } sdfg_options;
@@ -33,17 +32,23 @@ typedef struct {
     const char *summary; /* what was done, for the remark */
 } sdfg_plan;
 
-/* Takes a region whose body is one States. Returns NULL, with the entry and check written and a
- * slot for each input and output that is used; or else why the nest is better left alone. */
+/* These return NULL, or why the nest is better left alone. */
+
+/* Normalises a region as it was lifted or built, and raises its library nodes. */
+const char *sdfg_raise(sdfg *g);
+/* Makes the versions of a raised region. It writes the entry and the check, and gives a slot to
+ * each input and output that is used. */
 const char *sdfg_compile(sdfg *g, const sdfg_options *options, sdfg_plan *plan);
 
-/* The steps of sdfg_compile that turn the body into an equivalent body, in order. The device
- * version is made from the body as the last one that is `portable` leaves it. Each returns NULL, or
- * why the region must be dropped. The list ends with a NULL name. */
+/* The device version is made from the body as the portable passes leave it. */
+typedef enum { SDFG_RAISING, SDFG_PORTABLE, SDFG_FOR_CPU } sdfg_phase;
+
+/* The steps of those two that turn the body into an equivalent body, in order. Each returns NULL,
+ * or why the region must be dropped. The list ends with a NULL name. */
 typedef struct {
     const char *name;
     const char *(*run)(sdfg *g);
-    bool portable;
+    sdfg_phase phase;
 } sdfg_pass;
 extern const sdfg_pass sdfg_passes[];
 

@@ -18,7 +18,7 @@ static const double max_copy_share = 0.9;
 
 static bool is_parallel(const sdfg_stmt *stmt)
 {
-    return stmt->kind == SDFG_MAP || stmt->kind == SDFG_REDUCE || sdfg_is_gemm(stmt) ||
+    return stmt->kind == SDFG_MAP || stmt->kind == SDFG_REDUCE || sdfg_is_nest(stmt) ||
            sdfg_annotation(stmt, SDFG_KEY_BLOCKS);
 }
 
@@ -111,8 +111,9 @@ static bool only_fills_or_copies(sdfg *g, const sdfg_stmt *loop)
 
 const char *sdfg_not_worth_it(sdfg *g)
 {
-    if (ticks_of_those(g, g->body, only_fills_or_copies) >=
-        max_copy_share * ticks_of_those(g, g->body, runs_in_parallel))
+    if (!sdfg_find_opaque(g->body) &&
+        ticks_of_those(g, g->body, only_fills_or_copies) >=
+            max_copy_share * ticks_of_those(g, g->body, runs_in_parallel))
         return "it only fills or copies memory";
     if (!sdfg_is_mostly_parallel(g, g->body))
         return first_obstacle(g);
@@ -133,12 +134,12 @@ void sdfg_note_gains(sdfg *g, const sdfg_stmt *version, sdfg_gains *gains)
         gains->words =
             word && !strstr(words, word) ? sdfg_format(g->arena, "%s, %s", words, word) : words;
         gains->needs_threads |= sdfg_annotation(stmt, SDFG_KEY_NEEDS_THREADS) != NULL;
-        gains->gemm |= sdfg_is_gemm(stmt);
+        gains->fused |= sdfg_annotation(stmt, SDFG_KEY_FUSED) != NULL;
         gains->interchanged |= sdfg_annotation(stmt, SDFG_KEY_INTERCHANGED) != NULL;
         gains->tiled |= sdfg_annotation(stmt, SDFG_KEY_TILED) != NULL;
-        gains->vectors |= sdfg_is_gemm(stmt) || stmt->schedule == SDFG_VECTOR ||
-                          sdfg_node_any(stmt->value, has_lanes, NULL);
-        gains->threads |= sdfg_is_gemm(stmt) || stmt->schedule == SDFG_THREADS;
+        gains->vectors |=
+            stmt->schedule == SDFG_VECTOR || sdfg_node_any(stmt->value, has_lanes, NULL);
+        gains->threads |= stmt->schedule == SDFG_THREADS;
     }
 }
 
@@ -150,7 +151,7 @@ bool sdfg_gains_need_threads(const sdfg_gains *gains)
 const char *sdfg_describe_gains(sdfg *g, const sdfg_gains *gains)
 {
     const char *list =
-        sdfg_format(g->arena, "%s%s%s%s%s", gains->gemm ? ", gemm" : "",
+        sdfg_format(g->arena, "%s%s%s%s%s", gains->fused ? ", fused" : "",
                     gains->interchanged ? ", interchanged" : "", gains->tiled ? ", tiled" : "",
                     gains->threads ? ", threaded" : "", gains->vectors ? ", vectorised" : "");
     return *list ? sdfg_format(g->arena, "%s%s", gains->words, list) + 2 : NULL;

@@ -14,7 +14,7 @@ bool sdfg_is_mostly_parallel(sdfg *g, const sdfg_stmt *stmt);
 const sdfg_sym *sdfg_large_enough(sdfg *g, const sdfg_stmt *plain);
 
 typedef struct {
-    bool gemm, interchanged, tiled, vectors, threads, needs_threads;
+    bool fused, interchanged, tiled, vectors, threads, needs_threads;
     const char *words; /* of other passes, each after a comma */
 } sdfg_gains;
 

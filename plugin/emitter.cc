@@ -392,6 +392,17 @@ static built_in_function maths_function(const char *name)
     return known.at(name);
 }
 
+tree emitter::call_function(const sdfg_node *node, const std::vector<tree> &in)
+{
+    tree function = find_callee(node->attributes[SDFG_CALL_FUNCTION].text);
+    tree result = node->type.scalar == SDFG_VOID ? void_type_node : TREE_TYPE(TREE_TYPE(function));
+    auto_vec<tree> arguments;
+    for (tree each : in)
+        arguments.safe_push(each);
+    tree given = call(gimple_build_call_vec(function, arguments), result);
+    return given ? convert(type_of(node->type), given) : nullptr;
+}
+
 std::vector<tree> emitter::inputs_of(const sdfg_node *node)
 {
     std::vector<tree> in(node->arity);
@@ -415,6 +426,8 @@ tree emitter::value(const sdfg_node *node)
     case SDFG_LIBRARY:
         if (node->opcode == SDFG_LIB_ROWS_APART)
             return rows_apart(in);
+        if (sdfg_form_of(node) == &sdfg_form_CALL)
+            return call_function(node, in);
         /* Fortran has no such built-in. */
         if (node->opcode == SDFG_LIB_PREFETCH)
             return builtin_decl_explicit(BUILT_IN_PREFETCH)

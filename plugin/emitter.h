@@ -61,6 +61,7 @@ private:
     tree any(tree mask);
     tree lanewise(internal_fn op, built_in_function scalar, const std::vector<tree> &in);
     tree square_root(tree a);
+    tree call_function(const sdfg_node *node, const std::vector<tree> &in);
     tree rows_apart(const std::vector<tree> &in);
     tree choose(const sdfg_node *node);
     tree tasklet(const sdfg_node *node, const std::vector<tree> &in);

@@ -1,4 +1,4 @@
-/* The graphs of small functions, kept for the nests that call them. */
+/* The functions that nests call: the graphs of small ones, and the declarations of others. */
 #include "plugin/region.h"
 
 /* Each call gets a copy, so this bounds the growth of a region. */
@@ -6,7 +6,9 @@ static const int max_helper_statements = 400;
 
 static std::map<unsigned, std::unique_ptr<region>> helpers; /* by DECL_UID */
 
-/* The trees that `helpers` refers to, for the garbage collector. */
+static std::map<std::string, tree> callees; /* by symbol */
+
+/* The trees that those refer to, for the garbage collector. */
 static tree kept;
 static const ggc_root_tab roots[] = {
     {&kept, 1, sizeof kept, gt_ggc_mx_tree_node, gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
@@ -56,4 +58,17 @@ const region *find_helper(tree function)
 {
     auto found = helpers.find(DECL_UID(function));
     return found == helpers.end() ? nullptr : found->second.get();
+}
+
+const char *remember_callee(tree function)
+{
+    const char *symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
+    if (callees.emplace(symbol, function).second)
+        kept = tree_cons(nullptr, function, kept);
+    return symbol;
+}
+
+tree find_callee(const char *symbol)
+{
+    return callees.at(symbol);
 }

@@ -9,6 +9,12 @@ const char *maths_name(built_in_function code)
     return strncmp(name, prefix, strlen(prefix)) ? name : name + strlen(prefix);
 }
 
+static bool is_defined(tree function)
+{
+    cgraph_node *node = cgraph_node::get(function);
+    return !DECL_EXTERNAL(function) || (node && (node->definition || node->in_other_partition));
+}
+
 /* Whether a built-in takes and gives only numbers, and changes nothing but errno. */
 static bool is_maths(gcall *call)
 {
@@ -56,21 +62,29 @@ bool lifter::memory_call(gcall *call)
     tree target = gimple_call_lhs(call);
     tree *in = gimple_call_num_args(call) ? gimple_call_arg_ptr(call, 0) : nullptr;
     const sdfg_node *result = nullptr;
-    switch (DECL_FUNCTION_CODE(gimple_call_fndecl(call))) {
-    case BUILT_IN_MEMMOVE: {
-        const sdfg_node *gap =
-            convert(SDFG_I64, arithmetic(SDFG_OP_SUB, sizetype, value(in[0]), value(in[1])));
-        const sdfg_node *overtakes =
-            sdfg_binary(g, SDFG_OP_AND, comparison(GT_EXPR, gap, value(ssize_int(0))),
-                        comparison(LT_EXPR, gap, convert(SDFG_I64, value(in[2]))));
-        sdfg_append(out, sdfg_when(g, overtakes, sdfg_trap(g, "memmove need not copy backwards")));
-    }
-        gcc_fallthrough();
+    built_in_function code = DECL_FUNCTION_CODE(gimple_call_fndecl(call));
+    switch (code) {
+    case BUILT_IN_MEMMOVE:
     case BUILT_IN_MEMCPY:
     case BUILT_IN_MEMSET:
         result = sdfg_hold(g, out, name_of(in[0]), value(in[0]));
-        transfer(result, value(in[1]), in[2], pointee(in[0]));
+        transfer(result, value(in[1]), in[2], pointee(in[0]), code == BUILT_IN_MEMMOVE);
         break;
+    case BUILT_IN_MALLOC:
+    case BUILT_IN_CALLOC: {
+        if (!target || is_defined(gimple_call_fndecl(call)))
+            return false;
+        int count = gimple_call_num_args(call);
+        tree last = in[count - 1];
+        sdfg_attribute element =
+            element_of(pointee(target), tree_ctz(in[0]) > tree_ctz(last) ? in[0] : last);
+        const sdfg_node *sizes[] = {convert(SDFG_I64, value(in[0])),
+                                    convert(SDFG_I64, value(last))};
+        result = sdfg_library(g, count > 1 ? SDFG_LIB_CALLOC : SDFG_LIB_MALLOC, sdfg_one(SDFG_PTR),
+                              count, sizes, &element);
+        break;
+    }
+    case BUILT_IN_FREE: emit(SDFG_LIB_FREE, {value(in[0])}); break;
     /* The three around an array of variable length. */
     case BUILT_IN_STACK_SAVE:
         if (target && is_used_outside(target))
@@ -156,6 +170,53 @@ void lifter::helper_call(gcall *call, const region &helper)
     }
 }
 
+/* Returns whether the call takes and gives only values that the graph has. */
+bool lifter::other_call(gcall *call)
+{
+    tree function = gimple_call_fndecl(call), target = gimple_call_lhs(call);
+    std::vector<const sdfg_node *> arguments;
+    if (!types_compatible_p(gimple_call_fntype(call), TREE_TYPE(function)) ||
+        gimple_call_chain(call) || fndecl_built_in_p(function) ||
+        (target &&
+         (TREE_CODE(target) != SSA_NAME || scalar_in_memory(TREE_TYPE(target)) == SDFG_VOID)))
+        return false;
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+        if (scalar_in_memory(TREE_TYPE(gimple_call_arg(call, i))) == SDFG_VOID)
+            return false;
+        arguments.push_back(value(gimple_call_arg(call, i)));
+    }
+    sdfg_attribute parts[SDFG_CALL_ATTRIBUTES];
+    bool constant =
+        (gimple_call_flags(call) & (ECF_CONST | ECF_LOOPING_CONST_OR_PURE)) == ECF_CONST;
+    parts[SDFG_CALL_FUNCTION].text = sdfg_format(g->arena, "%s", remember_callee(function));
+    parts[SDFG_CALL_CONSTANT].sym = sdfg_int(g, constant && !is_defined(function));
+    parts[SDFG_CALL_EXTERNAL].sym = sdfg_int(g, !is_defined(function));
+    sdfg_opcode opcode = stmt_could_throw_p(cfun, call) ? SDFG_LIB_INVOKE : SDFG_LIB_CALL;
+    if (target)
+        assign(container(target), sdfg_library(g, opcode, container(target)->type, arguments.size(),
+                                               arguments.data(), parts));
+    else
+        emit(opcode, arguments, parts);
+    return true;
+}
+
+void lifter::lift_dead_end(basic_block bb)
+{
+    gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(bb)),
+           *last = gsi_stmt(gsi_last_nondebug_bb(bb));
+    tree function = last && is_gimple_call(last) ? gimple_call_fndecl(last) : nullptr;
+    const char *name = function ? name_of(function) : "";
+    bool asserts = strstr(name, "assert");
+    sdfg_opcode opcode = first && gimple_call_builtin_p(first, BUILT_IN_UNREACHABLE)
+                             ? SDFG_LIB_UNREACHABLE
+                         : asserts ? SDFG_LIB_ASSERT
+                                   : SDFG_LIB_TRAP;
+    const char *reason = asserts || !function ? "no assertion fails"
+                                              : sdfg_format(g->arena, "'%s' is not called", name);
+    sdfg_append(out, sdfg_trap(g, reason))->value =
+        sdfg_library(g, opcode, sdfg_one(SDFG_VOID), 0, nullptr, nullptr);
+}
+
 void lifter::lift_call(gcall *call)
 {
     tree function = gimple_call_fndecl(call), target = gimple_call_lhs(call);
@@ -167,10 +228,13 @@ void lifter::lift_call(gcall *call)
         assign(target, maths_call(call));
     else if (built_in && is_maths(call))
         sdfg_hold(g, out, "unused", maths_call(call));
-    else if (helper && helper->g->relaxed == g->relaxed && helper->g->keeps_errno == g->keeps_errno)
+    else if (helper && !stmt_could_throw_p(cfun, call) && helper->g->relaxed == g->relaxed &&
+             helper->g->keeps_errno == g->keeps_errno)
         helper_call(call, *helper);
-    else if (function)
+    else if (function && !other_call(call))
         refuse(sdfg_format(g->arena, "it calls '%s'", name_of(function)));
+    else if (function)
+        return;
     else if (gimple_call_internal_p(call))
         refuse(sdfg_format(g->arena, "it has the operation '%s'",
                            internal_fn_name(gimple_call_internal_fn(call))));

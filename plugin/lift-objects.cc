@@ -2,7 +2,7 @@
 #include "plugin/lifter.h"
 
 extern "C" {
-#include "passes/library/transfer.h"
+#include "passes/library/calls.h"
 }
 
 /* Whether no other name can refer to the same bytes. */
@@ -128,8 +128,7 @@ void lifter::end_object(tree object)
                            seen)))
             return;
     const sdfg_node *array = sdfg_read(g, address_of_object(object));
-    sdfg_append(out, sdfg_block(g, sdfg_library(g, SDFG_LIB_DISCARD, sdfg_one(SDFG_VOID), 1, &array,
-                                                nullptr)));
+    emit(SDFG_LIB_DISCARD, {array});
 }
 
 /* Adds the numbers and pointers that a type is made of, by offset, while there are only a few. */
@@ -156,22 +155,39 @@ static bool find_members(tree type, int64_t offset, std::map<int64_t, tree> &mem
     return members.size() <= max_members;
 }
 
-/* Copies from a ptr, or fills with an integer's low byte. Elements are those of the type `like`
- * where they fit, so that they match the other accesses to the same memory. */
-void lifter::transfer(const sdfg_node *to, const sdfg_node *from, tree bytes, tree like)
+/* A constant of the type `like` or of its first member, if that divides so many bytes, so that
+ * accesses of that type match the others to the same memory. */
+sdfg_attribute lifter::element_of(tree like, tree bytes)
+{
+    std::map<int64_t, tree> members;
+    find_members(like, 0, members);
+    sdfg_scalar element = members.empty() ? SDFG_VOID : scalar_in_memory(members.begin()->second);
+    int most = 1 << MIN(tree_ctz(bytes), 3);
+    if (sdfg_size(element) < 2 || sdfg_size(element) > most)
+        element = sdfg_integer(most, false);
+    sdfg_attribute attribute;
+    attribute.node = sdfg_number(g, sdfg_one(element), 0);
+    return attribute;
+}
+
+/* Copies from a ptr, or fills with an integer's low byte. One small object is done by its members.
+ */
+void lifter::transfer(const sdfg_node *to, const sdfg_node *from, tree bytes, tree like,
+                      bool may_overlap)
 {
     std::map<int64_t, tree> members;
     bool whole = find_members(like, 0, members) && tree_fits_shwi_p(bytes) &&
                  tree_to_shwi(bytes) == int_size_in_bytes(like);
+    bool copies = from->type.scalar == SDFG_PTR;
     to = sdfg_hold(g, out, "t", to);
     from = sdfg_hold(g, out, "t", from);
-    if (!whole) {
-        sdfg_scalar element =
-            members.empty() ? SDFG_VOID : scalar_in_memory(members.begin()->second);
-        int most = 1 << MIN(tree_ctz(bytes), 3);
-        if (sdfg_size(element) < 2 || sdfg_size(element) > most)
-            element = sdfg_integer(most, false);
-        sdfg_append_transfer_loop(g, out, to, from, element, value(bytes));
+    if (!whole || may_overlap) {
+        sdfg_attribute element = element_of(like, bytes);
+        emit(may_overlap ? SDFG_LIB_MEMMOVE
+             : copies    ? SDFG_LIB_MEMCPY
+                         : SDFG_LIB_MEMSET,
+             {to, copies ? from : convert(SDFG_I64, from), convert(SDFG_I64, value(bytes))},
+             &element);
         return;
     }
     for (int64_t at = 0; at < tree_to_shwi(bytes); statements++) {

@@ -158,7 +158,13 @@ const sdfg_node *lifter::load(tree reference)
         get_addr_base_and_unit_offset(reference, &unused))
         return sdfg_read(g,
                          add_input(reference, name_of(reference), scalar_of(TREE_TYPE(reference))));
-    const sdfg_node *loaded = sdfg_load(g, memlet(reference));
+    sdfg_memlet place = memlet(reference);
+    const sdfg_node *address = sdfg_read(g, place.base);
+    auto object = containers.find(get_base_address(reference));
+    bool is_constant = object != containers.end() && object->second && object->second->contents;
+    const sdfg_node *loaded =
+        is_constant ? sdfg_library(g, SDFG_LIB_LOAD_CONST, place.type, 1, &address, nullptr)
+                    : sdfg_load(g, place);
     return convert(scalar_of(TREE_TYPE(reference)), loaded);
 }
 

@@ -44,7 +44,7 @@ struct flow_lifter : lifter {
         if (e->flags & EDGE_COMPLEX) {
             refuse("it has a computed jump, or may throw");
         } else if (never_returns(e->dest)) {
-            sdfg_append(out, sdfg_trap(g, "no assertion fails"));
+            lift_dead_end(e->dest);
         } else if (labels.count(e->dest)) {
             for (gphi_iterator i = gsi_start_phis(e->dest); !gsi_end_p(i); gsi_next(&i)) {
                 tree result = gimple_phi_result(i.phi());
@@ -136,7 +136,7 @@ struct flow_lifter : lifter {
             refuse(is_a<gasm *>(stmt) ? "it has inline assembly"
                                       : sdfg_format(g->arena, "it accesses the volatile '%s'",
                                                     volatile_name(stmt)));
-        else if (stmt_could_throw_p(cfun, stmt))
+        else if (stmt_could_throw_p(cfun, stmt) && !is_a<gcall *>(stmt))
             refuse("it may throw");
         else if (gassign *assignment = dyn_cast<gassign *>(stmt))
             lift_assignment(assignment);
@@ -162,6 +162,22 @@ struct flow_lifter : lifter {
                gimple_nop_p(stmt);
     }
 
+    void annotate(const char *key, int value)
+    {
+        sdfg_attribute parts[SDFG_METADATA_ATTRIBUTES];
+        parts[SDFG_METADATA_KEY].text = key;
+        parts[SDFG_METADATA_VALUE].text = sdfg_format(g->arena, "%d", value);
+        emit(SDFG_LIB_METADATA, {}, parts);
+    }
+
+    void lift_pragmas(const class loop *loop)
+    {
+        if (loop->safelen == INT_MAX)
+            annotate("ivdep", 1);
+        if (loop->unroll)
+            annotate(SDFG_KEY_UNROLL, loop->unroll);
+    }
+
     void lift_block(basic_block bb, sdfg_stmt *states)
     {
         gimple *last = gsi_stmt(gsi_last_nondebug_bb(bb));
@@ -173,6 +189,8 @@ struct flow_lifter : lifter {
             if (!virtual_operand_p(gimple_phi_result(i.phi())))
                 for (tree part : parts_of(gimple_phi_result(i.phi())))
                     assign(part, sdfg_read(g, merge(part)));
+        if (bb->loop_father && bb == bb->loop_father->header)
+            lift_pragmas(bb->loop_father);
         for (gimple_stmt_iterator i = gsi_start_nondebug_bb(bb); !refusal && !gsi_end_p(i);
              gsi_next_nondebug(&i))
             if (gimple_clobber_p(gsi_stmt(i)))
@@ -180,8 +198,11 @@ struct flow_lifter : lifter {
             else if (!does_nothing(gsi_stmt(i)))
                 lift_statement(gsi_stmt(i));
         if (!last || (!is_a<gcond *>(last) && !is_a<gswitch *>(last))) {
-            if (single_succ_p(bb))
-                follow(single_succ_edge(bb), state);
+            /* No call that throws stays in a region. */
+            edge on = find_fallthru_edge(bb->succs);
+            if (single_succ_p(bb) || (on && last && is_gimple_call(last) &&
+                                      EDGE_COUNT(bb->succs) == 2 && lookup_stmt_eh_lp(last) > 0))
+                follow(on ? on : single_succ_edge(bb), state);
             else
                 refuse("it has a computed jump, or may throw");
         }
@@ -208,7 +229,7 @@ struct flow_lifter : lifter {
                 is_stored[get_base_address(target)] = true;
         }
         for (edge e : bb->succs)
-            if (!is_inside(e->dest) && !never_returns(e->dest))
+            if (!is_inside(e->dest) && !never_returns(e->dest) && !(e->flags & EDGE_EH))
                 r.exits.push_back(e);
     }
 

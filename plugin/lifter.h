@@ -33,6 +33,13 @@ struct lifter {
         sdfg_append(out, sdfg_assign(g, var, from));
     }
 
+    void emit(sdfg_opcode opcode, std::vector<const sdfg_node *> inputs,
+              const sdfg_attribute *attributes = nullptr)
+    {
+        sdfg_append(out, sdfg_block(g, sdfg_library(g, opcode, sdfg_one(SDFG_VOID), inputs.size(),
+                                                    inputs.data(), attributes)));
+    }
+
     /* lift-objects.cc */
     void begin_object(gimple *stmt);
     void end_object(tree object);
@@ -41,6 +48,7 @@ struct lifter {
     /* lift-calls.cc */
     void lift_call(gcall *call);
     void lift_return(greturn *stmt);
+    void lift_dead_end(basic_block bb);
 
     /* lift-complex.cc */
     std::vector<tree> parts_of(tree operand); /* itself, unless it is complex */
@@ -62,10 +70,13 @@ private:
     const std::vector<gimple *> &mentions_of(tree object);
     bool outlives_nest(tree object, gimple_stmt_iterator at, std::set<basic_block> &seen) const;
     const sdfg_node *new_object(const char *name, tree bytes);
-    void transfer(const sdfg_node *to, const sdfg_node *from, tree bytes, tree like);
+    sdfg_attribute element_of(tree like, tree bytes);
+    void transfer(const sdfg_node *to, const sdfg_node *from, tree bytes, tree like,
+                  bool may_overlap = false);
 
     const sdfg_node *maths_call(gcall *call);
     bool memory_call(gcall *call);
+    bool other_call(gcall *call);
     const sdfg_node *argument(gcall *call, int position, const sdfg_var *parameter);
     void helper_call(gcall *call, const region &helper);
 };

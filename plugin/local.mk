@@ -9,7 +9,7 @@ sdfg_so_SOURCES = \
 	plugin/lower.cc plugin/lower.h \
 	plugin/names.cc plugin/pass.cc plugin/region.h
 sdfg_so_LDFLAGS = -shared
-sdfg_so_LDADD = libsdfg-core.a $(CORE_LIBS)
+sdfg_so_LDADD = libsdfg.a $(CORE_LIBS)
 
 # GCC's headers define the macros that configure passes to everything else.
 DEFS =

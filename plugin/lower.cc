@@ -33,8 +33,11 @@ static void set_options(tree function, const sdfg *g, sdfg_isa isa)
     options.x_flag_tree_loop_distribution = options.x_flag_tree_parallelize_loops = 0;
     /* With larger regions, a tile of sums that fills the registers spills. */
     options.x_flag_ira_region = IRA_REGION_ALL;
-    if (!g->relaxed)
+    if (!g->relaxed) {
         options.x_flag_fp_contract_mode = FP_CONTRACT_OFF;
+        /* It does both a sum and a difference in every lane, which raises flags. */
+        options.x_flag_tree_slp_vectorize = 0;
+    }
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = build_optimization_node(&options, &given);
 
     /* The preferred width applies only to Reduces, which are often short. */
@@ -156,10 +159,19 @@ struct new_function : emitter {
 
     void block(const sdfg_node *node)
     {
-        if (node->kind == SDFG_LIBRARY && node->opcode >= SDFG_LIB_DEVICE_MAP)
+        if (node->kind == SDFG_LIBRARY && node->opcode >= SDFG_LIB_DEVICE_MAP &&
+            node->opcode <= SDFG_LIB_DEVICE_LAUNCH)
             request(node, sdfg_device_request(node->opcode - SDFG_LIB_DEVICE_MAP));
         else
             value(node);
+    }
+
+    tree annotated(tree test, annot_expr_kind kind, int64_t value)
+    {
+        return call(gimple_build_call_internal(IFN_ANNOTATE, 3, test,
+                                               build_int_cst(integer_type_node, kind),
+                                               build_int_cst(integer_type_node, value)),
+                    boolean_type_node);
     }
 
     void count(const sdfg_stmt *loop, tree begin, tree end)
@@ -169,13 +181,12 @@ struct new_function : emitter {
         set(loop->var, begin);
         put_label(again);
         tree more = compute(LT_EXPR, boolean_type_node, counter, end);
+        const char *unroll = sdfg_annotation(loop, SDFG_KEY_UNROLL);
         /* GCC's vectoriser knows the instructions for sums of products and of differences. */
         if (loop->kind == SDFG_REDUCE && loop->schedule == SDFG_VECTOR)
-            more = call(
-                gimple_build_call_internal(IFN_ANNOTATE, 3, more,
-                                           build_int_cst(integer_type_node, annot_expr_vector_kind),
-                                           integer_zero_node),
-                boolean_type_node);
+            more = annotated(more, annot_expr_vector_kind, 0);
+        else if (unroll && !sdfg_has_inner_loop(loop) && loop->schedule != SDFG_VECTOR)
+            more = annotated(more, annot_expr_unroll_kind, strtol(unroll, nullptr, 10));
         jump_unless(more, done);
         children(loop);
         set(loop->var, compute(PLUS_EXPR, word_type(), counter, build_one_cst(word_type())));

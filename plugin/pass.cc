@@ -7,6 +7,7 @@
 extern "C" {
 #include "ir/validate.h"
 #include "offload/offload.h"
+#include "passes/recognize/recognize.h"
 #include "plugin/arguments.h"
 }
 
@@ -17,7 +18,6 @@ static sdfg_arguments arguments;
 static sdfg_options options_for_function()
 {
     sdfg_options options = {};
-    options.force = arguments.force;
     options.offload = sdfg_offload;
     bool chosen = false;
     for (int isa = 0; isa < SDFG_ISA_COUNT; isa++)
@@ -63,6 +63,11 @@ static const char *compile(region &r)
         return refusal;
     validate(r);
     dump(r, ".lifted");
+    r.g->forced = arguments.force;
+    if ((refusal = sdfg_raise(r.g)))
+        return refusal;
+    validate(r);
+    dump(r, ".raised");
     sdfg_options options = options_for_function();
     if ((refusal = sdfg_compile(r.g, &options, &r.plan)))
         return refusal;
@@ -83,18 +88,25 @@ static dump_user_location_t location_of(class loop *nest)
     return dump_user_location_t::from_function_decl(cfun->decl);
 }
 
+static void report(const region &r, dump_user_location_t where, const char *refusal)
+{
+    const char *nodes = sdfg_annotation(r.g->body, SDFG_KEY_NODES), *obstacle = r.plan.no_device;
+    nodes = nodes ? sdfg_format(r.g->arena, "; recognised %s", nodes) : "";
+    if (refusal)
+        dump_printf_loc(MSG_MISSED_OPTIMIZATION, where, "sdfg: left alone: %s%s\n", refusal, nodes);
+    else
+        dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, where, "sdfg: %s%s; %s%s\n", r.plan.summary, nodes,
+                        obstacle ? "no GPU version: " : "offloadable", obstacle ? obstacle : "");
+}
+
 static void compile_nests(class loop *outer, regions &compiled)
 {
     for (class loop *nest = outer->inner; nest; nest = nest->next) {
         dump_user_location_t where = location_of(nest);
         std::unique_ptr<region> r(new region(nest, where.get_location_t()));
         const char *refusal = compile(*r);
-        if (dump_enabled_p() && refusal)
-            dump_printf_loc(MSG_MISSED_OPTIMIZATION, where, "sdfg: left alone: %s\n", refusal);
-        else if (dump_enabled_p())
-            dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, where, "sdfg: %s; %s%s\n", r->plan.summary,
-                            r->plan.no_device ? "no GPU version: " : "offloadable",
-                            r->plan.no_device ? r->plan.no_device : "");
+        if (dump_enabled_p())
+            report(*r, where, refusal);
         if (refusal) {
             r.reset();
             compile_nests(nest, compiled);

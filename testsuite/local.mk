@@ -3,7 +3,9 @@
 include testsuite/core/local.mk
 include testsuite/cuda-driver/local.mk
 
-UNIT_TESTS += testsuite/scripts/builds.sh testsuite/scripts/dumps.sh testsuite/scripts/graphs.sh \
+UNIT_TESTS += testsuite/scripts/blas.sh testsuite/scripts/builds.sh \
+	testsuite/scripts/dumps.sh testsuite/scripts/graphs.sh \
+	testsuite/scripts/library.sh testsuite/scripts/nodes.sh \
 	testsuite/scripts/runtime.sh testsuite/scripts/threads.sh
 
 # The optimisation levels at which the hazards and workloads are built.

@@ -5,4 +5,4 @@ sdfg_opt_SOURCES = tools/sdfg-opt.c tools/dot.c tools/dot.h \
 	tools/interpreter/execute.c tools/interpreter/execute.h \
 	tools/interpreter/machine.c tools/interpreter/machine.h \
 	tools/interpreter/operations.c tools/interpreter/operations.h
-sdfg_opt_LDADD = libsdfg-core.a $(CORE_LIBS) -lm
+sdfg_opt_LDADD = libsdfg.a $(CORE_LIBS) -lm

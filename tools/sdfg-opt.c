@@ -27,10 +27,20 @@ static void usage(FILE *out)
           "  --set=NAME=VALUE  an input for --run: a number, an array such as f64[100], rows such\n"
           "                    as f32[8][20], first elements as in i32[9]:0,2,5, or OTHER+BYTES\n"
           "  --part=NAME       draw or execute this version, such as avx2, and not the body\n"
+          "  --list-nodes      only print the names of the library nodes\n"
           "The passes, in the plugin's order:\n",
           out);
     for (const sdfg_pass *pass = sdfg_passes; pass->name; pass++)
         fprintf(out, "  %s\n", pass->name);
+}
+
+static void list_nodes(void)
+{
+    for (int opcode = 0; opcode < sdfg_library_count(); opcode++) {
+        const sdfg_library_info *info = sdfg_library_of((sdfg_opcode)opcode);
+        printf("%s.%s\n", info->dialect, info->name);
+    }
+    exit(fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
 static const sdfg_pass *find_pass(const char *name)
@@ -55,6 +65,7 @@ static sdfg *read_file(const char *path)
     if (!g)
         errx(EXIT_FAILURE, "%s: %s", path, error);
     fclose(in);
+    g->forced = true;
     return g;
 }
 
@@ -67,9 +78,10 @@ static void run(const sdfg_pass *pass, sdfg *g)
 
 static void compile(sdfg *g)
 {
-    sdfg_options options = {.force = true, .isas = {true, true, true}, .offload = sdfg_offload};
-    const char *refusal = sdfg_compile(g, &options, &(sdfg_plan){0});
-    if (refusal || (refusal = sdfg_validate(g)))
+    sdfg_options options = {.isas = {true, true, true}, .offload = sdfg_offload};
+    const char *refusal = sdfg_raise(g);
+    if (refusal || (refusal = sdfg_compile(g, &options, &(sdfg_plan){0})) ||
+        (refusal = sdfg_validate(g)))
         errx(EXIT_FAILURE, "left alone: %s", refusal);
 }
 
@@ -109,12 +121,17 @@ typedef struct {
 
 static void read_options(int argc, char **argv, request *asked)
 {
-    static const struct option options[] = {
-        {"pass", required_argument, NULL, 'p'}, {"through", required_argument, NULL, 't'},
-        {"set", required_argument, NULL, 's'},  {"part", required_argument, NULL, 'v'},
-        {"json", no_argument, NULL, 'j'},       {"dot", no_argument, NULL, 'd'},
-        {"compile", no_argument, NULL, 'c'},    {"run", no_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},       {0}};
+    static const struct option options[] = {{"pass", required_argument, NULL, 'p'},
+                                            {"through", required_argument, NULL, 't'},
+                                            {"set", required_argument, NULL, 's'},
+                                            {"part", required_argument, NULL, 'v'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {"dot", no_argument, NULL, 'd'},
+                                            {"compile", no_argument, NULL, 'c'},
+                                            {"run", no_argument, NULL, 'r'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"list-nodes", no_argument, NULL, 'l'},
+                                            {0}};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'p' || option == 't') {
             const sdfg_pass *last = find_pass(optarg);
@@ -126,6 +143,8 @@ static void read_options(int argc, char **argv, request *asked)
             asked->compiles = true;
         } else if (option == 'v') {
             asked->part = optarg;
+        } else if (option == 'l') {
+            list_nodes();
         } else if (option == 'h' || option == '?' || asked->action) {
             usage(option == 'h' ? stdout : stderr);
             exit(option == 'h' ? EXIT_SUCCESS : EXIT_USAGE);

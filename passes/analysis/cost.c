@@ -1,8 +1,8 @@
 #include "passes/analysis/cost.h"
 
-#include "passes/library/gemm.h"
-
 #include "passes/analysis/access.h"
+#include "passes/library/fold.h"
+#include "passes/library/gemm.h"
 
 #include <stdlib.h>
 
@@ -94,7 +94,7 @@ static bool add_node(void *context, const sdfg_node *node)
     const sdfg_memlet *memlet = &node->memlet;
     if (node->kind == SDFG_TASKLET)
         t->ticks += tasklet_ticks(node);
-    if (node->kind == SDFG_LIBRARY && node->opcode != SDFG_LIB_ALLOCATE)
+    if (node->kind == SDFG_LIBRARY && node->opcode != SDFG_LIB_ALLOCA)
         t->ticks += CALL_TICKS;
     if (node->kind == SDFG_SYMBOLIC)
         t->ticks += node->sym->weight / 4;
@@ -167,7 +167,9 @@ double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt)
 {
     if (sdfg_annotation(stmt, SDFG_KEY_RARE) || sdfg_annotation(stmt, SDFG_KEY_BORDER))
         return 0;
-    if (sdfg_is_gemm(stmt))
+    if (sdfg_is_nest(stmt) && stmt->first)
+        return children_ticks(g, stmt);
+    if (sdfg_is_nest(stmt))
         return (double)PRODUCT_TICKS * TYPICAL_TRIPS * TYPICAL_TRIPS * TYPICAL_TRIPS;
     if (sdfg_is_loop(stmt))
         return sdfg_typical_trips(g, stmt) * sdfg_iteration_ticks(g, stmt);
@@ -224,10 +226,27 @@ static const sdfg_sym *work_of_parts(const sdfg_scope *scope, const sdfg_stmt *p
     return work;
 }
 
+static const sdfg_sym *work_of_fold(const sdfg_scope *scope, const sdfg_stmt *stmt, measure what)
+{
+    sdfg *g = scope->g;
+    sdfg_fold fold = sdfg_fold_of(stmt->value);
+    sdfg_axes both[] = {fold.indices, fold.steps};
+    const sdfg_sym *work = sdfg_int(g, what == AS_EXPANDED ? 1 : PRODUCT_TICKS);
+    for (int i = 0; i < 2; i++)
+        SDFG_EACH (axis, both[i]) {
+            const sdfg_sym *extent =
+                sdfg_at_origin(g, sdfg_at_origin(g, axis->extent, fold.indices), fold.steps);
+            work = sdfg_mul(g, work, times_run(scope, extent, stmt));
+        }
+    return work;
+}
+
 static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, measure what)
 {
     sdfg *g = scope->g;
-    if (sdfg_is_gemm(stmt)) {
+    if (sdfg_is_nest(stmt) && sdfg_form_of(stmt->value) == &sdfg_form_FOLD && !stmt->first)
+        return work_of_fold(scope, stmt, what);
+    if (sdfg_is_library_block(stmt, SDFG_LIB_GEMM)) {
         const sdfg_sym *extents[3], *work = sdfg_int(g, what == AS_EXPANDED ? 1 : PRODUCT_TICKS);
         for (int i = 0; i < 3; i++) {
             extents[i] = times_run(scope, stmt->value->attributes[SDFG_GEMM_ROWS + i].sym, stmt);
@@ -242,7 +261,8 @@ static const sdfg_sym *work_of(const sdfg_scope *scope, const sdfg_stmt *stmt, m
         return sdfg_int(g, 0);
     if (sdfg_annotation(stmt, SDFG_KEY_SHARED) || sdfg_annotation(stmt, SDFG_KEY_BORDER))
         return work_of_parts(scope, stmt, what);
-    const sdfg_sym *work = sdfg_int(g, sdfg_is_loop(stmt) ? LOOP_TICKS : own_ticks(g, stmt));
+    const sdfg_sym *work =
+        sdfg_int(g, sdfg_is_loop(stmt) || sdfg_is_nest(stmt) ? LOOP_TICKS : own_ticks(g, stmt));
     SDFG_EACH_CHILD (child, stmt)
         work = sdfg_add(g, work, work_of(scope, child, what));
     if (!sdfg_is_loop(stmt))

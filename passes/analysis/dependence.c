@@ -54,8 +54,9 @@ static sdfg_var *shared_counter(const question *q, const sdfg_access *a, const s
     return inside ? q->loop->var : NULL;
 }
 
-/* The common case, which needs no solver: one index moves with the counter and nothing else. */
-static bool moves_with(const question *q, const sdfg_pair *pair, sdfg_var *counter)
+/* The common case, which needs no solver: one index moves with the counter and nothing else.
+ * Returns its dimension, or -1. */
+static int moves_with(const question *q, const sdfg_pair *pair, sdfg_var *counter)
 {
     sdfg *g = q->scope.g;
     int bytes[2] = {sdfg_memlet_bytes(pair->accesses[0]->memlet),
@@ -68,9 +69,9 @@ static bool moves_with(const question *q, const sdfg_pair *pair, sdfg_var *count
             sdfg_is_constant(sdfg_sub(g, index[0], index[1]), &shift) &&
             llabs(shift) <= llabs(slope) - size &&
             !sdfg_varies(&q->scope, sdfg_replace(g, index[0], counter, sdfg_int(g, 0))))
-            return true;
+            return d;
     }
-    return false;
+    return -1;
 }
 
 static bool subscripts_differ(const question *q, const sdfg_access *a, const sdfg_access *b,
@@ -81,11 +82,18 @@ static bool subscripts_differ(const question *q, const sdfg_access *a, const sdf
     sdfg_pair pair;
     if (!sdfg_recover_dimensions(&deps->region, a, b, constant_strides, &pair))
         return false;
-    if (!moves_with(q, &pair, counter) &&
+    int moving = moves_with(q, &pair, counter);
+    if (moving < 0 &&
         sdfg_may_meet(sdfg_solver_of(deps), &q->scope, &pair, counter, q->situation, q->context))
         return false;
+    const sdfg_sym *holds = sdfg_dimensions_hold(&q->scope, &pair);
+    if (moving >= 0 && !sdfg_equals(holds, 1) && sdfg_flatten_pair(&deps->region, &pair, moving)) {
+        const sdfg_sym *flat = sdfg_dimensions_hold(&q->scope, &pair),
+                       *either = sdfg_or(q->scope.g, flat, holds);
+        holds = either ? either : holds ? holds : flat;
+    }
     return assume(
-        q, sdfg_dimensions_hold(&q->scope, &pair),
+        q, holds,
         sdfg_format(q->scope.g->arena, "the rows of '%s' do not overlap", a->memlet->base->name));
 }
 
@@ -283,8 +291,12 @@ static const char *answer(question q, sdfg_accesses a, sdfg_accesses b)
 {
     sdfg *g = q.scope.g;
     int guards = g->guards.count;
-    if (sdfg_has_gemm(q.scope.root))
-        return "it contains a matrix product";
+    const sdfg_stmt *opaque = sdfg_find_opaque(q.scope.root);
+    if (opaque && sdfg_is_call(opaque))
+        return sdfg_format(g->arena, "it calls '%s' on line %d",
+                           opaque->value->attributes[SDFG_CALL_FUNCTION].text, opaque->source.line);
+    if (opaque)
+        return "it contains a library node";
     q.scope.scans = q.deps->region.scans;
     const char *obstacle =
         compare_groups(&q, group_by_base(&q, a), group_by_base(&q, b), a.items == b.items);

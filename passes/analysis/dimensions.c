@@ -20,12 +20,18 @@ static const sdfg_sym *varying_part(const sdfg_scope *region, const sdfg_term *t
     return sdfg_term_sym(region->g, &parts[1]);
 }
 
-static void add_once(sdfg *g, sym_list *list, const sdfg_sym *sym)
+static bool has(const sym_list *list, const sdfg_sym *sym)
 {
     SDFG_EACH (known, *list)
         if (*known == sym)
-            return;
-    SDFG_PUSH(g->arena, *list, sym);
+            return true;
+    return false;
+}
+
+static void add_once(sdfg *g, sym_list *list, const sdfg_sym *sym)
+{
+    if (!has(list, sym))
+        SDFG_PUSH(g->arena, *list, sym);
 }
 
 /* Adds what multiplies each varying value: a constant's size, or else a primitive polynomial. */
@@ -59,11 +65,44 @@ static int compare_strides(const void *left, const void *right)
     return a->count != b->count ? a->count - b->count : a->id - b->id;
 }
 
+static bool bounds_a_loop(void *region, sdfg_var *var)
+{
+    SDFG_EACH_NESTED (stmt, ((const sdfg_scope *)region)->root)
+        if (sdfg_mentions(stmt->begin, var) || sdfg_mentions(stmt->end, var))
+            return true;
+    return false;
+}
+
+/* In (s*i + u)*w + s*j + v, s and s*w are the steps of windows, which overlap more often than not.
+ * They are rows only if s bounds a loop, as the side of a tile does. */
+static void drop_window_strides(const sdfg_scope *region, sym_list *strides)
+{
+    sdfg *g = region->g;
+    const sdfg_sym *step = NULL, *rows = NULL, *rest;
+    SDFG_EACH (s, *strides)
+        SDFG_EACH (w, *strides)
+            if (s != w && sdfg_as_atom(*s) && (*w)->terms->degree &&
+                has(strides, sdfg_mul(g, *s, *w)) && sdfg_quotient(g, *w, *s, &rest) &&
+                !sdfg_equals(rest, 0) && !sdfg_sym_any(*s, bounds_a_loop, (void *)region))
+                step = *s, rows = sdfg_mul(g, *s, *w);
+    int kept = 0;
+    SDFG_EACH (stride, *strides)
+        if (*stride != step && *stride != rows)
+            strides->items[kept++] = *stride;
+    strides->count = kept;
+}
+
 /* Takes as many strides out of *offset as it has, and returns how many. */
 static const sdfg_sym *take_index(sdfg *g, const sdfg_sym **offset, const sdfg_sym *stride)
 {
     const sdfg_sym *index = sdfg_quotient(g, *offset, stride, offset);
-    int64_t length;
+    /* A part of the stride, as pad is of m + 2*pad, is no whole number of rows. */
+    int64_t length, fixed = index ? sdfg_constant_term(index) : 0;
+    const sdfg_sym *whole = sdfg_add(g, *offset, sdfg_times(g, stride, fixed));
+    if (fixed && stride->count > 1 && whole && whole->count <= (*offset)->count) {
+        *offset = whole;
+        return sdfg_plus(g, index, -fixed);
+    }
     if (!index || !sdfg_is_constant(stride, &length))
         return index;
     /* A diagonal's stride is a row and an element. */
@@ -107,6 +146,7 @@ bool sdfg_recover_dimensions(const sdfg_scope *region, const sdfg_access *a, con
     sym_list strides = {0};
     collect_strides(region, offsets[0], &strides);
     collect_strides(region, offsets[1], &strides);
+    drop_window_strides(region, &strides);
     if (strides.count > 1)
         qsort(strides.items, (size_t)strides.count, sizeof *strides.items, compare_strides);
 
@@ -130,6 +170,30 @@ bool sdfg_recover_dimensions(const sdfg_scope *region, const sdfg_access *a, con
     borrow_rows(g, pair, 0);
     borrow_rows(g, pair, 1);
     return true;
+}
+
+bool sdfg_flatten_pair(const sdfg_scope *region, sdfg_pair *pair, int kept)
+{
+    sdfg *g = region->g;
+    sdfg_pair flat = *pair;
+    const sdfg_sym *last[2] = {pair->dimensions[pair->count - 1].index[0],
+                               pair->dimensions[pair->count - 1].index[1]};
+    flat.count = 0;
+    for (int d = 0; d + 1 < pair->count; d++) {
+        const sdfg_sym *const *index = pair->dimensions[d].index;
+        if (d == kept || sdfg_varies(region, index[0]) == sdfg_varies(region, index[1]))
+            flat.dimensions[flat.count++] = pair->dimensions[d];
+        else
+            for (int side = 0; side < 2; side++)
+                last[side] =
+                    sdfg_add(g, last[side], sdfg_mul(g, index[side], pair->dimensions[d].stride));
+    }
+    flat.dimensions[flat.count] = pair->dimensions[pair->count - 1];
+    flat.dimensions[flat.count].index[0] = last[0];
+    flat.dimensions[flat.count++].index[1] = last[1];
+    bool differs = flat.count < pair->count && kept + 1 < pair->count && last[0] && last[1];
+    *pair = differs ? flat : *pair;
+    return differs;
 }
 
 /* How far the two indices of a dimension can be apart; for the last, to the end of an access. */

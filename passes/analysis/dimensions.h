@@ -22,6 +22,11 @@ typedef struct {
 bool sdfg_recover_dimensions(const sdfg_scope *region, const sdfg_access *a, const sdfg_access *b,
                              bool constant_strides, sdfg_pair *pair);
 
+/* Adds the dimensions that only one access has to the last, except for the one that is kept, as
+ * when a plane is walked by rows in one place and as a whole in another. Returns whether there were
+ * any. */
+bool sdfg_flatten_pair(const sdfg_scope *region, sdfg_pair *pair, int kept);
+
 /* A condition, fixed in the scope, under which the accesses overlap there only if their last
  * indices do and all others are equal. */
 const sdfg_sym *sdfg_dimensions_hold(const sdfg_scope *scope, const sdfg_pair *pair);

@@ -3,7 +3,7 @@
 bool sdfg_op_raises(const sdfg_node *node)
 {
     if (node->kind != SDFG_TASKLET)
-        return node->kind == SDFG_LIBRARY;
+        return node->kind == SDFG_LIBRARY && node->opcode != SDFG_LIB_WITH;
     bool floats = sdfg_is_float(node->inputs[0]->type.scalar);
     switch (node->op) {
     case SDFG_OP_DIV:
@@ -49,22 +49,28 @@ bool sdfg_has_op(const sdfg_node *node, sdfg_op op)
     return sdfg_node_any(node, is_op, &op);
 }
 
-static bool is_cmath(void *unused, const sdfg_node *node)
-{
-    (void)unused;
-    return sdfg_is_library(node, SDFG_LIB_CMATH);
-}
-
 bool sdfg_sets_errno(const sdfg *g, const sdfg_node *node)
 {
     return g->keeps_errno &&
-           (sdfg_has_op(node, SDFG_OP_SQRT) || sdfg_node_any(node, is_cmath, NULL));
+           (sdfg_has_op(node, SDFG_OP_SQRT) || sdfg_node_calls(node, SDFG_LIB_CMATH));
 }
 
 bool sdfg_errno_shows_order(const sdfg *g, const sdfg_stmt *root)
 {
     SDFG_EACH_NESTED (stmt, root)
-        if (g->keeps_errno && sdfg_node_any(stmt->value, is_cmath, NULL))
+        if (g->keeps_errno && sdfg_node_calls(stmt->value, SDFG_LIB_CMATH))
             return true;
     return false;
+}
+
+int sdfg_errno_setters(const sdfg *g, const sdfg_stmt *parent)
+{
+    int count = 0;
+    SDFG_EACH_CHILD (child, parent) {
+        bool sets = false;
+        SDFG_EACH_NESTED (stmt, child)
+            sets |= sdfg_sets_errno(g, stmt->value);
+        count += sets;
+    }
+    return sdfg_errno_shows_order(g, parent) ? count : 0;
 }

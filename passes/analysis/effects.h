@@ -16,6 +16,9 @@ bool sdfg_sets_errno(const sdfg *g, const sdfg_node *node);
  * show it, since they have only one error. */
 bool sdfg_errno_shows_order(const sdfg *g, const sdfg_stmt *root);
 
+/* How many children of `parent` may set errno, if the order of any two could show there; else 0. */
+int sdfg_errno_setters(const sdfg *g, const sdfg_stmt *parent);
+
 bool sdfg_has_op(const sdfg_node *node, sdfg_op op);
 
 #endif

@@ -195,7 +195,7 @@ static void hoist_rows(const builder *b, sdfg_stmt *parent)
 const char *sdfg_guard_row_tables(sdfg *g)
 {
     builder b = {g, .rows = sdfg_find_rows(g)};
-    if (!b.rows.count)
+    if (!b.rows.count || sdfg_find_opaque(g->body))
         return NULL;
     b.region = sdfg_scope_of(g, g->body);
     int guards = g->guards.count;

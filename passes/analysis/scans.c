@@ -48,6 +48,8 @@ static bool keep_unchanged(const scanner *s, sdfg_var *scanned, const sdfg_acces
 {
     sdfg *g = s->region.g;
     sdfg_var *from = load->memlet->base;
+    if (sdfg_find_opaque(g->body))
+        return false;
     SDFG_EACH (store, s->all) {
         sdfg_var *to = store->memlet->base;
         int first = g->guards.count;
@@ -107,7 +109,7 @@ static bool add_scan(scanner *s, sdfg_var *var)
                         .scanned = var};
     guard.scan = sdfg_build_scan(g, sdfg_copy(g, slice), var, guard.ends);
     SDFG_PUSH(g->arena, g->guards, guard);
-    return sdfg_ticks(g, guard.scan) <= max_share * sdfg_ticks(g, g->body);
+    return g->forced || sdfg_ticks(g, guard.scan) <= max_share * sdfg_ticks(g, g->body);
 }
 
 static bool settle(scanner *s)
@@ -144,7 +146,7 @@ const char *sdfg_scan_for_traps(sdfg *g)
     sdfg_keep_slice(g, slice, NULL);
     sdfg_accesses loads = sdfg_accesses_in(g, slice);
     bool safe = !sdfg_has_node(slice, SDFG_LIBRARY) &&
-                sdfg_ticks(g, slice) <= max_share * sdfg_ticks(g, g->body);
+                (g->forced || sdfg_ticks(g, slice) <= max_share * sdfg_ticks(g, g->body));
     SDFG_EACH (load, loads)
         safe = safe && load->memlet->base->role == SDFG_INPUT && keep_unchanged(&s, NULL, load);
     if (!safe || remove_traps(g->body))

@@ -87,7 +87,7 @@ static bool make_room(layout *all, const sdfg_scope *scope, const sdfg_stmt *all
     sdfg *g = all->g;
     const sdfg_sym *line = sdfg_int(g, LINE_BYTES);
     const sdfg_sym *size =
-        sdfg_upper_bound(scope, allocation->value->attributes[SDFG_ALLOCATE_BYTES].sym, allocation);
+        sdfg_upper_bound(scope, allocation->value->attributes[SDFG_ALLOCA_BYTES].sym, allocation);
     SDFG_PUSH(g->arena, all->places, ((place){allocation->var, all->bytes}));
     all->bytes = sdfg_add(
         g, all->bytes, sdfg_mul(g, sdfg_ceildiv(g, sdfg_max(g, size, sdfg_int(g, 1)), line), line));

@@ -30,7 +30,7 @@ static bool matters_itself(const marker *m, const sdfg_stmt *stmt)
     if (m->slices)
         return stmt->kind == SDFG_ASSIGN ? sdfg_in(&m->needed, stmt->var)
                                          : stmt->kind == SDFG_TRAP || leaves_needed_loop(m, stmt);
-    if (sdfg_sets_errno(m->g, stmt->value))
+    if (sdfg_sets_errno(m->g, stmt->value) || sdfg_is_call(stmt))
         return true;
     if (stmt->kind == SDFG_ASSIGN)
         return stmt->var->role == SDFG_OUTPUT || sdfg_in(&m->needed, stmt->var);

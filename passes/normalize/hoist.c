@@ -44,6 +44,8 @@ static clobbers find_clobbers(const sdfg_scope *scope, const sdfg_stmt *load)
     bool passed = false;
     SDFG_EACH_NESTED (stmt, scope->root) {
         passed |= stmt == load;
+        if (sdfg_is_call(stmt))
+            return (clobbers){.certainly = true, .ever = true};
         if (stmt->kind != SDFG_BLOCK || stmt->value->kind != SDFG_STORE)
             continue;
         const sdfg_sym *safe =

@@ -29,6 +29,8 @@ void sdfg_remove_dead_code(sdfg *g, sdfg_stmt *root);
  * NULL, given that memory stays as it is. */
 void sdfg_keep_slice(sdfg *g, sdfg_stmt *root, sdfg_var *var);
 
+/* A detached If for a CHOOSE. Each side has one assignment, to the same new container. */
+sdfg_stmt *sdfg_as_branch(sdfg *g, const sdfg_node *choose);
 /* Turns each CHOOSE in the children of `parent` into an If, at the place where it is evaluated. */
 void sdfg_remove_choices(sdfg *g, sdfg_stmt *parent);
 

@@ -87,8 +87,8 @@ static void walk_assignment(sdfg_facts *facts, sdfg_stmt *stmt)
     const sdfg_node *value = stmt->value;
     sdfg_fact fact = sdfg_evaluate(facts, value);
     if (sdfg_allocates(stmt)) {
-        sdfg_attribute bytes = {
-            .sym = sdfg_resolve(facts, value->attributes[SDFG_ALLOCATE_BYTES].sym)};
+        sdfg_attribute bytes = {.sym =
+                                    sdfg_resolve(facts, value->attributes[SDFG_ALLOCA_BYTES].sym)};
         stmt->value = sdfg_library(facts->g, value->opcode, value->type, 0, NULL, &bytes);
     } else if (value->kind == SDFG_SYMBOLIC && fact.plain)
         stmt->value = sdfg_symbolic(facts->g, value->type.scalar, fact.plain);

@@ -1,6 +1,7 @@
 /* Recovering loops. Its steps feed each other, so they run in rounds: a hoisted bound lets a loop
  * be counted, and a counted loop shows that the loads in it are safe to hoist. */
 #include "passes/analysis/guards.h"
+#include "passes/library/calls.h"
 #include "passes/memory/temporaries.h"
 #include "passes/normalize/hoist.h"
 #include "passes/normalize/normalize.h"
@@ -84,6 +85,9 @@ const char *sdfg_recover_loops(sdfg *g)
     for (int round = 1;; round++) {
         sdfg_propagate(g);
         sdfg_remove_dead_code(g, g->body);
+        const char *refusal = round == 1 ? sdfg_remove_frees(g) : NULL;
+        if (refusal)
+            return refusal;
         unwrap_indices(g);
         sdfg_scope region = sdfg_scope_of(g, g->body);
         discharge_traps(&region, g->body);

@@ -27,7 +27,8 @@ static bool is_in_the_way(sdfg *g, const sdfg_stmt *stmt, const sdfg_node *value
     bool loads = sdfg_node_has(value, SDFG_LOAD), raises = sdfg_may_raise(value);
     SDFG_EACH_NESTED (step, stmt)
         if ((step->var && sdfg_node_reads(value, step->var)) ||
-            (loads && step->kind == SDFG_BLOCK) || (raises && step->kind == SDFG_BREAK) ||
+            (loads && step->kind == SDFG_BLOCK) || ((loads || raises) && sdfg_is_call(step)) ||
+            (raises && step->kind == SDFG_BREAK) ||
             (sdfg_sets_errno(g, value) && sdfg_node_has(step->value, SDFG_LIBRARY)))
             return true;
     return false;
@@ -54,6 +55,8 @@ static void move_to_use(sdfg *g, sdfg_stmt *assignment)
 
 static const sdfg_node *pick(sdfg *g, const sdfg_node *test, const sdfg_node *a, const sdfg_node *b)
 {
+    if (sdfg_same_node(a, b) && sdfg_is_harmless(test))
+        return a;
     bool eager = sdfg_is_harmless(a) && sdfg_is_harmless(b);
     return sdfg_ternary(g, eager ? SDFG_OP_BLEND : SDFG_OP_CHOOSE, test, a, b);
 }
@@ -85,10 +88,46 @@ static void merge_branch(sdfg *g, sdfg_census *census, sdfg_stmt *branch)
     sdfg_detach(branch);
 }
 
+/* Whether the conditions that `a` joins by AND are all among those of `b`. */
+static bool follows_from(const sdfg_sym *a, const sdfg_sym *b)
+{
+    const sdfg_atom *x = sdfg_as_atom(a), *y = sdfg_as_atom(b);
+    if (x && x->kind == SDFG_ATOM_AND)
+        return follows_from(x->args[0], b) && follows_from(x->args[1], b);
+    return y && (a == b || (y->kind == SDFG_ATOM_AND &&
+                            (follows_from(a, y->args[0]) || follows_from(a, y->args[1]))));
+}
+
+static bool is_symbolic_when(const sdfg_stmt *stmt)
+{
+    return stmt && stmt->kind == SDFG_IF && stmt->value->sym && !stmt->last->first;
+}
+
+/* if (a) { if (b) X };  if (!a || !b) Y    =>    if (a && b) X else Y */
+static void rejoin(sdfg *g, sdfg_stmt *branch)
+{
+    sdfg_stmt *earlier = branch->prev, *inner = earlier;
+    if (!is_symbolic_when(branch) || !is_symbolic_when(earlier))
+        return;
+    const sdfg_sym *all = earlier->value->sym, *opposite = sdfg_not(g, branch->value->sym);
+    for (; inner->first->first == inner->first->last && is_symbolic_when(inner->first->first);
+         all = sdfg_and(g, all, inner->value->sym))
+        inner = inner->first->first;
+    sdfg_set written = sdfg_written(g, earlier);
+    if (!follows_from(all, opposite) || !follows_from(opposite, all) ||
+        sdfg_sym_any(all, sdfg_test_in, &written))
+        return;
+    branch->value = sdfg_symbolic(g, SDFG_BOOL, all);
+    sdfg_append_children(branch->last, branch->first);
+    sdfg_append_children(branch->first, inner->first);
+    sdfg_detach(earlier);
+}
+
 static void build_trees(sdfg *g, sdfg_census *census, sdfg_stmt *parent)
 {
     SDFG_EACH_CHILD (stmt, parent) {
         build_trees(g, census, stmt);
+        rejoin(g, stmt);
         if (stmt->kind == SDFG_IF)
             merge_branch(g, census, stmt);
     }
@@ -129,17 +168,21 @@ const char *sdfg_simplify(sdfg *g)
     return NULL;
 }
 
+sdfg_stmt *sdfg_as_branch(sdfg *g, const sdfg_node *choose)
+{
+    sdfg_var *choice = sdfg_new_var(g, "choice", choose->type, SDFG_MERGE);
+    sdfg_stmt *branch = sdfg_if(g, choose->inputs[0]);
+    sdfg_append(branch->first, sdfg_assign(g, choice, choose->inputs[1]));
+    sdfg_append(branch->last, sdfg_assign(g, choice, choose->inputs[2]));
+    return branch;
+}
+
 static const sdfg_node *unchoose(sdfg_rewriter *r, const sdfg_node *node)
 {
-    sdfg *g = r->g;
     if (!sdfg_is_op(node, SDFG_OP_CHOOSE))
         return node->arity ? NULL : node;
-    sdfg_var *choice = sdfg_new_var(g, "choice", node->type, SDFG_MERGE);
-    sdfg_stmt *branch = sdfg_if(g, sdfg_rewrite_node(r, node->inputs[0]));
-    sdfg_append(branch->first, sdfg_assign(g, choice, node->inputs[1]));
-    sdfg_append(branch->last, sdfg_assign(g, choice, node->inputs[2]));
-    sdfg_insert_before(r->context, branch);
-    return sdfg_read(g, choice);
+    return sdfg_read(r->g,
+                     sdfg_insert_before(r->context, sdfg_as_branch(r->g, node))->first->first->var);
 }
 
 void sdfg_remove_choices(sdfg *g, sdfg_stmt *parent)

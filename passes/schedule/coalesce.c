@@ -32,7 +32,7 @@ bool sdfg_coalesce(sdfg *g, sdfg_stmt *outer)
     sdfg_stmt *inner = outer->first;
     pair p = {g, outer, inner};
     if (outer->kind != SDFG_MAP || !sdfg_is_rectangular(outer) || inner->kind != SDFG_MAP ||
-        sdfg_has_gemm(inner))
+        sdfg_find_opaque(inner))
         return false;
     SDFG_EACH_NESTED (stmt, inner)
         if (sdfg_node_any(stmt->value, node_tells_apart, &p) || tells_apart(&p, stmt->begin) ||

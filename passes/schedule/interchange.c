@@ -72,7 +72,7 @@ const char *sdfg_interchange(sdfg *g)
     sdfg_census census = sdfg_take_census(g, g->body);
     SDFG_LIST(sdfg_stmt *) innermost = {0};
     SDFG_EACH_NESTED (loop, g->body)
-        if (sdfg_is_counted(loop) && !sdfg_has_inner_loop(loop) && !sdfg_has_gemm(loop))
+        if (sdfg_is_counted(loop) && !sdfg_has_inner_loop(loop) && !sdfg_find_opaque(loop))
             SDFG_PUSH(g->arena, innermost, loop);
     SDFG_EACH (loop, innermost)
         reorder_band(&deps, &census, *loop);

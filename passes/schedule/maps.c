@@ -139,7 +139,7 @@ static void offer_loops(sdfg_dependences *deps, sdfg_stmt *parent,
         int guards = g->guards.count;
         if (stmt->kind == SDFG_MAP || sdfg_annotation(stmt, SDFG_KEY_GAIN))
             continue;
-        if (stmt->kind == SDFG_FOR && !sdfg_has_gemm(stmt) && transform(deps, stmt)) {
+        if (stmt->kind == SDFG_FOR && !sdfg_find_opaque(stmt) && transform(deps, stmt)) {
             sdfg_refresh_dependences(deps);
             continue;
         }

@@ -90,7 +90,7 @@ static bool try_peeling(sdfg_dependences *deps, sdfg_stmt *loop)
 {
     sdfg *g = deps->region.g;
     sdfg_census census = sdfg_take_census(g, g->body);
-    if (sdfg_carried(g, &census, loop) || sdfg_has_gemm(loop))
+    if (sdfg_carried(g, &census, loop) || sdfg_find_opaque(loop))
         return false;
     sdfg_scope scope = sdfg_scope_of(g, loop);
     sdfg_accesses all = sdfg_accesses_in(g, loop);

@@ -9,6 +9,7 @@
 #define SDFG_KEY_OBSTACLE "obstacle"
 #define SDFG_KEY_INTERCHANGED "interchanged"
 #define SDFG_KEY_TILED "tiled"
+#define SDFG_KEY_FUSED "fused"
 #define SDFG_KEY_GAIN "gain" /* a word for the remark, on a loop that a pass has made parallel */
 #define SDFG_KEY_BLOCKS "blocks" /* its iterations are the blocks of one parallel loop */
 #define SDFG_KEY_COSTLY "costly" /* it takes microseconds of work to gain anything */

@@ -62,7 +62,7 @@ static void collapse(sdfg *g, sdfg_stmt *map)
 void sdfg_choose_threads(sdfg *g, sdfg_stmt *root, bool force)
 {
     SDFG_EACH_CHILD (map, root) {
-        if (map->kind != SDFG_MAP || sdfg_has_gemm(map)) {
+        if (map->kind != SDFG_MAP || sdfg_find_opaque(map)) {
             sdfg_choose_threads(g, map, force);
             continue;
         }

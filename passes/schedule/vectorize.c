@@ -246,3 +246,24 @@ void sdfg_commit_vectors(sdfg *g, sdfg_stmt *map, sdfg_stmt *vectors, int step)
     if (left && left->range.high <= 0)
         sdfg_detach(map);
 }
+
+void sdfg_use_vectors(sdfg *g, sdfg_stmt *map, const sdfg_target *target)
+{
+    int lanes = sdfg_lanes_of(g, map, target);
+    if (lanes > 1 && sdfg_typical_trips(g, map) >= lanes)
+        sdfg_commit_vectors(g, map, sdfg_vectorize(g, map, target, 1), lanes);
+}
+
+static bool widen_to(void *bytes, const sdfg_node *node)
+{
+    if (sdfg_size(node->type.scalar) > *(int *)bytes)
+        *(int *)bytes = sdfg_size(node->type.scalar);
+    return false;
+}
+
+int sdfg_widest_lane(const sdfg_node *tree)
+{
+    int bytes = 4;
+    sdfg_node_any(tree, widen_to, &bytes);
+    return bytes;
+}

@@ -15,4 +15,10 @@ sdfg_stmt *sdfg_vectorize(sdfg *g, const sdfg_stmt *map, const sdfg_target *targ
 /* Puts the result of sdfg_vectorize before `map`, and leaves `map` what remains, if anything. */
 void sdfg_commit_vectors(sdfg *g, sdfg_stmt *map, sdfg_stmt *vectors, int step);
 
+/* Both steps, with one copy, if the Map can fill a vector. */
+void sdfg_use_vectors(sdfg *g, sdfg_stmt *map, const sdfg_target *target);
+
+/* The bytes of the widest value in a tree, and at least 4. */
+int sdfg_widest_lane(const sdfg_node *tree);
+
 #endif

@@ -1,7 +1,10 @@
 /* The expander protocol, and validation, on a matrix product that is built by hand. */
+#include "passes/expanders/expanders.h"
+#include "ir/print.h"
 #include "ir/validate.h"
-#include "passes/library/gemm.h"
 #include "testsuite/lib/unit.h"
+
+#include <stdlib.h>
 
 static sdfg_stmt *make_product(sdfg *g)
 {
@@ -49,24 +52,91 @@ static const char *write_to_left(sdfg_expansion *e)
 
 static void test_expansion(void)
 {
-    const sdfg_expander rogue = {"rogue", SDFG_LIB_GEMM, SDFG_GEMM_USES, write_to_left};
+    const sdfg_expander rogue = {"rogue", SDFG_LIB_GEMM, .attributes = SDFG_GEMM_USES,
+                                 .expand = write_to_left};
     const sdfg_expander *unwilling[] = {&rogue, &sdfg_packed_gemm, NULL};
     sdfg *g = sdfg_create("f", "f.c");
     sdfg_stmt *block = make_product(g);
-    int64_t scratch = 0;
-    const char *reasons = sdfg_expand(g, block, unwilling, NULL, &scratch);
+    sdfg_stage stage = {g, .ranked = unwilling};
+    const char *reasons = sdfg_expand(&stage, block, block->value);
     report(says(reasons, "rogue: it writes 'a' without declaring"), "declared uses are enforced");
     report(says(reasons, "packed: it needs a processor"), "every refusal has its reason");
-    report(g->body->first == block && !block->next && !scratch, "a refusal changes nothing");
+    report(g->body->first == block && !block->next && !stage.scratch_bytes,
+           "a refusal changes nothing");
 
-    reasons = sdfg_expand(g, block, unwilling, &sdfg_targets[SDFG_ISA_AVX512], &scratch);
-    report(!reasons && !sdfg_has_gemm(g->body) && scratch > 1, "the next expander gets its turn");
+    stage.target = &sdfg_targets[SDFG_ISA_AVX512];
+    reasons = sdfg_expand(&stage, block, block->value);
+    report(!reasons && !sdfg_find_opaque(g->body) && stage.scratch_bytes > 1,
+           "the next expander gets its turn");
     report(!sdfg_validate(g), "the expansion is valid");
     int unmarked = 0;
     SDFG_EACH_NESTED (stmt, g->body)
         unmarked += stmt != g->body &&
                     (stmt->source.line != 42 || !says(sdfg_annotation(stmt, "origin"), "test"));
     report(!unmarked, "the expansion keeps source and metadata");
+    sdfg_destroy(g);
+}
+
+static const char *load_second(sdfg_expansion *e)
+{
+    sdfg_memlet place = {e->inputs[1]->var, sdfg_int(e->g, 0), e->node->type, .alignment = 8};
+    e->output = sdfg_load(e->g, place);
+    return e->inputs[0] ? "it was given what it skips" : NULL;
+}
+
+static const char *give_one_if_small(sdfg_expansion *e)
+{
+    e->output = sdfg_number(e->g, e->node->type, 1);
+    e->preferred = sdfg_lt(e->g, sdfg_symbol(e->g, e->inputs[0]->var), sdfg_int(e->g, 4));
+    return NULL;
+}
+
+static const char *as_text(sdfg *g)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    sdfg_print_stmt(out, g->body, 0);
+    fclose(out);
+    const char *copy = sdfg_format(g->arena, "%s", text);
+    free(text);
+    return copy;
+}
+
+/* p[0] = p[0] + node(n, p + 8) */
+static void test_inputs(void)
+{
+    static const sdfg_library_info info = {"test", "second", "s:ip", &sdfg_form_PLAIN};
+    sdfg_opcode opcode = (sdfg_opcode)sdfg_register_library(&info);
+    report(sdfg_register_library(&info) < 0, "a name is registered once");
+    const sdfg_expander shy = {"shy", opcode, .inputs = {SDFG_USE_SKIP, SDFG_USE_SCALAR},
+                               .expand = load_second};
+    const sdfg_expander small = {"small", opcode, .inputs = {SDFG_USE_SCALAR},
+                                 .expand = give_one_if_small};
+    const sdfg_expander reader = {"reader", opcode, .inputs = {SDFG_USE_SKIP, SDFG_USE_READ},
+                                  .expand = load_second};
+    sdfg *g = sdfg_create("f", "f.c");
+    sdfg_var *n = sdfg_new_var(g, "n", sdfg_one(SDFG_I64), SDFG_INPUT),
+             *p = sdfg_new_var(g, "p", sdfg_one(SDFG_PTR), SDFG_INPUT);
+    sdfg_memlet place = {p, sdfg_int(g, 0), sdfg_one(SDFG_F64), .alignment = 8};
+    const sdfg_node *inputs[] = {sdfg_read(g, n),
+                                 sdfg_symbolic(g, SDFG_PTR, sdfg_plus(g, sdfg_symbol(g, p), 8))};
+    const sdfg_node *node = sdfg_library(g, opcode, place.type, 2, inputs, NULL);
+    sdfg_stmt *block = sdfg_append(
+        g->body, sdfg_block(g, sdfg_store(g, place,
+                                          sdfg_binary(g, SDFG_OP_ADD, sdfg_load(g, place), node))));
+    sdfg_stage stage = {g, .ranked = (const sdfg_expander *[]){&shy, &small, NULL}};
+    report(says(sdfg_expand(&stage, block, node), "shy: it reads 't' without declaring"),
+           "a scalar input is not read through");
+    report(g->body->first == block && !block->next, "an expansion for some sizes is not enough");
+    stage.ranked = (const sdfg_expander *[]){&small, &reader, NULL};
+    report(!sdfg_expand(&stage, block, node) && !sdfg_validate(g), "two expanders share a node");
+    const sdfg_stmt *choice = g->body->first, *lead_in = choice->last->first;
+    report(says(as_text(g), "if {ge0(-n.0 + 3)}") && !sdfg_has_node(choice, SDFG_LIBRARY),
+           "the first runs when it is preferred");
+    report(lead_in->value->kind == SDFG_LOAD && lead_in->next->value->sym == inputs[1]->sym &&
+               lead_in->next->next->value->kind == SDFG_STORE,
+           "the lead-in keeps its order, and the lead-out comes last");
     sdfg_destroy(g);
 }
 
@@ -98,6 +168,7 @@ static void test_validation(void)
 int main(void)
 {
     test_expansion();
+    test_inputs();
     test_validation();
     return 0;
 }

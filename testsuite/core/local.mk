@@ -2,14 +2,14 @@ CORE_TESTS = testsuite/core/syms testsuite/core/dependences testsuite/core/expan
 check_PROGRAMS += $(CORE_TESTS)
 UNIT_TESTS += $(CORE_TESTS)
 
-testsuite_core_syms_LDADD = libsdfg-core.a $(CORE_LIBS)
-testsuite_core_dependences_LDADD = libsdfg-core.a $(CORE_LIBS)
-testsuite_core_expanders_LDADD = libsdfg-core.a $(CORE_LIBS)
+testsuite_core_syms_LDADD = libsdfg.a $(CORE_LIBS)
+testsuite_core_dependences_LDADD = libsdfg.a $(CORE_LIBS)
+testsuite_core_expanders_LDADD = libsdfg.a $(CORE_LIBS)
 
 # Scripts run these two.
 check_PROGRAMS += testsuite/core/sdfg-opt testsuite/core/pool
 
-testsuite_core_sdfg_opt_SOURCES = $(sdfg_opt_SOURCES) $(libsdfg_core_a_SOURCES)
+testsuite_core_sdfg_opt_SOURCES = $(sdfg_opt_SOURCES) $(libsdfg_a_SOURCES)
 testsuite_core_sdfg_opt_CFLAGS = $(AM_CFLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all
 testsuite_core_sdfg_opt_LDADD = $(CORE_LIBS) -lm
 

@@ -78,7 +78,7 @@ PLAIN static void show_result(void)
 
 /* { dg-profile "indirect.c:56: 1 call, avx" } */
 /* { dg-profile "indirect.c:63: 1 call, avx" } */
-/* { dg-profile "indirect.c:34: 2 calls, avx.*no assertion fails" } */
+/* { dg-profile "indirect.c:34: 2 calls, avx.*'exit' is not called" } */
 /* { dg-profile "indirect.c:44: 1 call, avx" } */
 /* { dg-profile "indirect.c:8: 3 calls, .*avx.*do not overlap" } */
 /* { dg-profile "indirect.c:17: 1 call, avx" } */

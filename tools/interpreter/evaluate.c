@@ -167,9 +167,16 @@ static void library(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)
         lane_by_lane(e, node, value);
     else if (node->opcode == SDFG_LIB_ROWS_APART)
         value->lanes[0] = rows_apart(e, node);
-    else if (node->opcode != SDFG_LIB_PREFETCH && node->opcode != SDFG_LIB_DISCARD)
+    else if (node->opcode == SDFG_LIB_LOAD_CONST)
+        value->lanes[0] =
+            sdfg_peek(e->m, sdfg_evaluate_scalar(e, node->inputs[0]), node->type.scalar);
+    else if (node->opcode == SDFG_LIB_MALLOC)
+        value->lanes[0] = sdfg_new_block(e->m, "heap", SDFG_VOID,
+                                         (int64_t)sdfg_evaluate_scalar(e, node->inputs[0]), true);
+    else if (node->opcode != SDFG_LIB_FREE && node->opcode != SDFG_LIB_METADATA &&
+             node->opcode != SDFG_LIB_PREFETCH && node->opcode != SDFG_LIB_DISCARD)
         sdfg_fault(e->m, "the interpreter cannot run %s.%s here",
-                   sdfg_libraries[node->opcode].dialect, sdfg_libraries[node->opcode].name);
+                   sdfg_library_of(node->opcode)->dialect, sdfg_library_of(node->opcode)->name);
 }
 
 void sdfg_evaluate_node(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)

@@ -1,6 +1,6 @@
 #include "tools/interpreter/execute.h"
 
-#include "passes/library/gemm.h"
+#include "passes/expanders/expanders.h"
 #include "runtime/abi.h"
 #include "tools/interpreter/evaluate.h"
 
@@ -13,13 +13,14 @@ enum { ON = -1, BREAKS = -2, RETURNS = -3, STOPS = -4 };
 enum { THREADS = 3 };
 
 typedef struct {
-    const sdfg_stmt *block, *loops;
-} product;
+    const sdfg_stmt *nest;
+    sdfg_stmt *loops;
+} meaning;
 
 typedef struct {
     sdfg_machine *m;
     sdfg_evaluator e;
-    SDFG_LIST(product) products;
+    SDFG_LIST(meaning) meanings;
     uint64_t returned;
     const sdfg_stmt *trap; /* that was reached */
 } runner;
@@ -59,20 +60,29 @@ static int run_states(runner *r, const sdfg_stmt *states)
     return flow;
 }
 
-static int run_product(runner *r, const sdfg_stmt *block)
+/* A node runs as its attributes define it, whatever loops it was raised from. */
+static int run_nest(runner *r, const sdfg_stmt *nest)
 {
-    SDFG_EACH (known, r->products)
-        if (known->block == block)
+    sdfg *g = r->m->g;
+    SDFG_EACH (known, r->meanings)
+        if (known->nest == nest)
             return run(r, known->loops);
-    product new = {block, sdfg_gemm_loops(r->m->g, block->value)};
-    SDFG_PUSH(r->m->g->arena, r->products, new);
+    meaning new = {nest, sdfg_new_stmt(g, SDFG_SEQUENCE)};
+    sdfg_stmt *copy = sdfg_append(new.loops, sdfg_copy(g, nest));
+    const char *refusal =
+        sdfg_expand(&(sdfg_stage){g, .ranked = sdfg_plain_expanders}, copy, copy->value);
+    if (refusal) {
+        sdfg_fault(r->m, "%s", refusal);
+        return STOPS;
+    }
+    SDFG_PUSH(g->arena, r->meanings, new);
     return run(r, new.loops);
 }
 
 /* The last block of the same statement is dead by now, and is used again if it fits. */
 static uint64_t allocate(runner *r, const sdfg_stmt *stmt)
 {
-    int64_t size = sdfg_evaluate_sym(&r->e, stmt->value->attributes[SDFG_ALLOCATE_BYTES].sym);
+    int64_t size = sdfg_evaluate_sym(&r->e, stmt->value->attributes[SDFG_ALLOCA_BYTES].sym);
     sdfg_cell *cell = sdfg_cell_of(r->m, stmt->var);
     sdfg_memory_block *last = sdfg_block_at(r->m, cell->temporary);
     if (last && last->size == size)
@@ -87,12 +97,10 @@ static int run_unchecked(runner *r, const sdfg_stmt *stmt)
 {
     sdfg_value value;
     int flow = ON;
+    if (sdfg_is_nest(stmt))
+        return run_nest(r, stmt);
     switch (stmt->kind) {
-    case SDFG_BLOCK:
-        if (sdfg_is_gemm(stmt))
-            return run_product(r, stmt);
-        sdfg_evaluate_node(&r->e, stmt->value, &value);
-        return ON;
+    case SDFG_BLOCK: sdfg_evaluate_node(&r->e, stmt->value, &value); return ON;
     case SDFG_ASSIGN:
         if (sdfg_allocates(stmt))
             value.lanes[0] = allocate(r, stmt);

@@ -1,4 +1,4 @@
-#include "passes/library/gemm-shape.h"
+#include "passes/recognize/gemm-shape.h"
 
 #include "passes/analysis/cost.h"
 

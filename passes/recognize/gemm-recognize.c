@@ -11,10 +11,11 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/guards.h"
 #include "passes/analysis/scalars.h"
-#include "passes/library/gemm-shape.h"
 #include "passes/library/gemm.h"
 #include "passes/library/with.h"
 #include "passes/normalize/normalize.h"
+#include "passes/recognize/gemm-shape.h"
+#include "passes/recognize/recognize.h"
 
 enum { MAX_NODES = 200 };
 
@@ -55,7 +56,8 @@ static const sdfg_node *load_row(sdfg_rewriter *r, const sdfg_node *node)
     const sdfg_row *row = sdfg_row_of(&m->deps->rows, node->memlet.base);
     if (!row || !sdfg_contains(m->loops[0], row->load))
         return NULL;
-    return sdfg_with(m->g, through_rows(m, row->load->value), sdfg_rewrite_parts(r, node));
+    return sdfg_with(m->g, node->memlet.base, through_rows(m, row->load->value),
+                     sdfg_rewrite_parts(r, node));
 }
 
 /* Has each access to a row of a table load that row itself. */
@@ -382,7 +384,7 @@ static bool raise_gemm(sdfg_dependences *deps, sdfg_stmt *inner)
                .temporaries = {.g = g}};
     int guards = g->guards.count;
     bool fits =
-        !sdfg_has_gemm(top) && !sdfg_carried(g, &m.census, top) && collect_temporaries(&m) &&
+        !sdfg_find_opaque(top) && !sdfg_carried(g, &m.census, top) && collect_temporaries(&m) &&
         find_statements(&m) &&
         sdfg_find_gemm_shape(&m.scope, (const sdfg_stmt *[]){m.row, m.column, m.step}, &m.shape) &&
         may_distribute(&m) && is_legal(&m) && find_parts(&m);
@@ -402,11 +404,16 @@ static bool raise_gemm(sdfg_dependences *deps, sdfg_stmt *inner)
     return true;
 }
 
+static bool is_in_nest(const sdfg_stmt *stmt)
+{
+    return stmt && (sdfg_is_nest(stmt) || is_in_nest(stmt->parent));
+}
+
 const char *sdfg_recognize_gemms(sdfg *g)
 {
     sdfg_dependences deps = sdfg_open_dependences(g);
     for (sdfg_stmt *stmt = g->body; stmt; stmt = sdfg_next_nested(g->body, stmt))
-        if (sdfg_is_counted(stmt) && sdfg_is_counted(stmt->parent) &&
+        if (!is_in_nest(stmt) && sdfg_is_counted(stmt) && sdfg_is_counted(stmt->parent) &&
             sdfg_is_counted(stmt->parent->parent) && !sdfg_has_inner_loop(stmt) &&
             raise_gemm(&deps, stmt))
             stmt = g->body;

@@ -59,14 +59,6 @@ sdfg_stmt *sdfg_gemm_loops(sdfg *g, const sdfg_node *gemm)
     sdfg_append(loops[1], loops[2]);
     sdfg_append(loops[1], sdfg_block(g, sdfg_gemm_part(g, gemm, SDFG_GEMM_RESULT, at)));
     sdfg_append(loops[0], loops[1]);
-    sdfg_assign_pointers(g, loops[0]);
+    sdfg_assign_withs(g, loops[0], true);
     return loops[0];
 }
-
-static const char *expand(sdfg_expansion *expansion)
-{
-    sdfg_append(expansion->replacement, sdfg_gemm_loops(expansion->g, expansion->node));
-    return NULL;
-}
-
-const sdfg_expander sdfg_plain_gemm = {"plain", SDFG_LIB_GEMM, SDFG_GEMM_USES, expand};

@@ -13,8 +13,10 @@
  */
 #include "passes/analysis/access.h"
 #include "passes/analysis/cost.h"
+#include "passes/expanders/expanders.h"
 #include "passes/library/gemm.h"
 #include "passes/library/with.h"
+#include "passes/schedule/schedule.h"
 #include "passes/schedule/vectorize.h"
 
 enum {
@@ -100,15 +102,8 @@ static const sdfg_sym *enter(const product *p, sdfg_stmt **parent, sdfg_stmt_kin
 
 static void store(const product *p, sdfg_stmt *parent, sdfg_memlet place, const sdfg_node *value)
 {
-    sdfg_assign_pointers(p->g,
-                         sdfg_append(parent, sdfg_block(p->g, sdfg_store(p->g, place, value))));
-}
-
-static void use_vectors(const product *p, sdfg_stmt *map)
-{
-    int lanes = sdfg_lanes_of(p->g, map, p->target);
-    if (lanes > 1 && sdfg_typical_trips(p->g, map) >= lanes)
-        sdfg_commit_vectors(p->g, map, sdfg_vectorize(p->g, map, p->target, 1), lanes);
+    sdfg_assign_withs(p->g, sdfg_append(parent, sdfg_block(p->g, sdfg_store(p->g, place, value))),
+                      true);
 }
 
 static const sdfg_node *part(const product *p, int attribute, const sdfg_sym *row,
@@ -146,7 +141,7 @@ static void pack_right(const product *p, sdfg_stmt *parent)
     column = enter(p, &at, SDFG_MAP, "column", across);
     store(p, at, right_at(p, tile, step, column),
           part(p, SDFG_GEMM_RIGHT, NULL, scaled(p, tile, p->tile_columns, column), step));
-    use_vectors(p, at);
+    sdfg_use_vectors(p->g, at, p->target);
 
     const sdfg_sym *ragged = sdfg_lt(g, whole, p->tiles);
     at = sdfg_append(parent, sdfg_if(g, sdfg_symbolic(g, SDFG_BOOL, ragged)))->first;
@@ -205,7 +200,7 @@ static void pack_left(const product *p, sdfg_stmt *at)
     const sdfg_sym *real, *row = enter_panel(p, &at, &real);
     const sdfg_sym *step = enter(p, &at, SDFG_MAP, "step", p->depth);
     store(p, at, left_at(p, row, step), part(p, SDFG_GEMM_LEFT, real, NULL, step));
-    use_vectors(p, at);
+    sdfg_use_vectors(p->g, at, p->target);
 }
 
 static void start_sums(const product *p, sdfg_stmt *rows)
@@ -217,12 +212,12 @@ static void start_sums(const product *p, sdfg_stmt *rows)
     if (p->triangular) {
         column = enter(p, &at, SDFG_MAP, "column", sdfg_times(g, p->tiles, p->tile_columns));
         store(p, at, sum_at(p, row, column), sdfg_number(g, p->sums.type, 0));
-        use_vectors(p, at);
+        sdfg_use_vectors(p->g, at, p->target);
         at = rows;
     }
     column = enter_columns(p, &at, real);
     store(p, at, sum_at(p, row, column), part(p, SDFG_GEMM_START, real, column, NULL));
-    use_vectors(p, at);
+    sdfg_use_vectors(p->g, at, p->target);
     if (p->triangular)
         return;
     column = enter(p, &rows, SDFG_FOR, "padding",
@@ -242,8 +237,8 @@ static void finish_sums(const product *p, sdfg_stmt *at)
                              .column = sdfg_add(g, p->first_column, column),
                              .sum = sdfg_load(g, sum_at(p, row, column))};
     sdfg_append(at, sdfg_block(g, sdfg_gemm_part(g, p->gemm, SDFG_GEMM_RESULT, point)));
-    sdfg_assign_pointers(g, at);
-    use_vectors(p, at);
+    sdfg_assign_withs(g, at, true);
+    sdfg_use_vectors(p->g, at, p->target);
 }
 
 static const sdfg_node *keep(const product *p, sdfg_stmt *parent, const char *name,
@@ -388,6 +383,7 @@ static void multiply(product *p, sdfg_stmt *at)
 
     const sdfg_sym *task = enter(p, &at, SDFG_MAP, "task", tasks);
     at->schedule = SDFG_THREADS;
+    sdfg_annotate(g, at, SDFG_KEY_GAIN, "gemm");
     /* Two vectors of multiply-adds per cycle. */
     at->value = sdfg_symbolic(g, SDFG_I64,
                               sdfg_times(g, sdfg_mul(g, sdfg_mul(g, panels, tiles), p->steps),
@@ -420,13 +416,6 @@ static void multiply(product *p, sdfg_stmt *at)
     multiply_panels(p, when(p, at, sdfg_lt(g, first, end)), first, end);
 }
 
-static bool widen_to(void *bytes, const sdfg_node *node)
-{
-    if (sdfg_size(node->type.scalar) > *(int *)bytes)
-        *(int *)bytes = sdfg_size(node->type.scalar);
-    return false;
-}
-
 static buffer allot(sdfg_expansion *expansion, int attribute, int64_t elements)
 {
     enum { LINE_BYTES = 64 };
@@ -442,8 +431,7 @@ static const char *expand(sdfg_expansion *expansion)
     const sdfg_target *target = expansion->target;
     if (!target)
         return "it needs a processor's caches";
-    int widest = 4;
-    sdfg_node_any(parts[SDFG_GEMM_UPDATE].node, widen_to, &widest);
+    int widest = sdfg_widest_lane(parts[SDFG_GEMM_UPDATE].node);
     product p = {.g = expansion->g,
                  .gemm = expansion->node,
                  .target = target,
@@ -462,4 +450,5 @@ static const char *expand(sdfg_expansion *expansion)
     return NULL;
 }
 
-const sdfg_expander sdfg_packed_gemm = {"packed", SDFG_LIB_GEMM, SDFG_GEMM_USES, expand};
+const sdfg_expander sdfg_packed_gemm = {"packed", SDFG_LIB_GEMM, .attributes = SDFG_GEMM_USES,
+                                        .expand = expand};
