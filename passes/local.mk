@@ -35,6 +35,7 @@ libsdfg_a_SOURCES += \
 	passes/expanders/conv-depthwise.c \
 	passes/expanders/conv-direct.c \
 	passes/expanders/expanders.h \
+	passes/expanders/gather.c \
 	passes/expanders/gemm-packed.c \
 	passes/expanders/im2row.c \
 	passes/expanders/loops.c \
@@ -79,6 +80,7 @@ libsdfg_a_SOURCES += \
 	passes/normalize/simplify.c \
 	passes/normalize/structure.c \
 	passes/normalize/unflatten.c \
+	passes/normalize/unwrap.c \
 	passes/pipeline.c \
 	passes/pipeline.h \
 	passes/profit.c \

@@ -65,31 +65,51 @@ static int compare_strides(const void *left, const void *right)
     return a->count != b->count ? a->count - b->count : a->id - b->id;
 }
 
-static bool bounds_a_loop(void *region, sdfg_var *var)
+static bool bounds_a_loop(const sdfg_scope *region, const sdfg_var *var)
 {
-    SDFG_EACH_NESTED (stmt, ((const sdfg_scope *)region)->root)
+    SDFG_EACH_NESTED (stmt, region->root)
         if (sdfg_mentions(stmt->begin, var) || sdfg_mentions(stmt->end, var))
             return true;
     return false;
 }
 
+/* How many strides are `step` times another that does not have it; 0 if any other has it. */
+static int count_stepped(sdfg *g, const sym_list *strides, sdfg_var *step)
+{
+    int count = 0;
+    SDFG_EACH (stride, *strides) {
+        const sdfg_sym *rest, *unit = sdfg_quotient(g, *stride, sdfg_symbol(g, step), &rest);
+        if (!sdfg_equals(rest, 0))
+            continue;
+        if (!sdfg_equals(unit, 1) && !has(strides, unit))
+            return 0;
+        count++;
+    }
+    return count;
+}
+
+typedef struct {
+    const sdfg_scope *region;
+    sym_list *strides;
+} stride_search;
+
 /* In (s*i + u)*w + s*j + v, s and s*w are the steps of windows, which overlap more often than not.
  * They are rows only if s bounds a loop, as the side of a tile does. */
-static void drop_window_strides(const sdfg_scope *region, sym_list *strides)
+static bool drop_if_window_step(void *context, sdfg_var *var)
 {
-    sdfg *g = region->g;
-    const sdfg_sym *step = NULL, *rows = NULL, *rest;
-    SDFG_EACH (s, *strides)
-        SDFG_EACH (w, *strides)
-            if (s != w && sdfg_as_atom(*s) && (*w)->terms->degree &&
-                has(strides, sdfg_mul(g, *s, *w)) && sdfg_quotient(g, *w, *s, &rest) &&
-                !sdfg_equals(rest, 0) && !sdfg_sym_any(*s, bounds_a_loop, (void *)region))
-                step = *s, rows = sdfg_mul(g, *s, *w);
+    const stride_search *s = context;
+    sdfg *g = s->region->g;
+    if (count_stepped(g, s->strides, var) < 2 || bounds_a_loop(s->region, var))
+        return false;
     int kept = 0;
-    SDFG_EACH (stride, *strides)
-        if (*stride != step && *stride != rows)
-            strides->items[kept++] = *stride;
-    strides->count = kept;
+    SDFG_EACH (stride, *s->strides) {
+        const sdfg_sym *rest;
+        sdfg_quotient(g, *stride, sdfg_symbol(g, var), &rest);
+        if (!sdfg_equals(rest, 0))
+            s->strides->items[kept++] = *stride;
+    }
+    s->strides->count = kept;
+    return true;
 }
 
 /* Takes as many strides out of *offset as it has, and returns how many. */
@@ -146,7 +166,10 @@ bool sdfg_recover_dimensions(const sdfg_scope *region, const sdfg_access *a, con
     sym_list strides = {0};
     collect_strides(region, offsets[0], &strides);
     collect_strides(region, offsets[1], &strides);
-    drop_window_strides(region, &strides);
+    enum { FEWEST_WINDOW_STRIDES = 4 };
+    for (int i = 0; i < strides.count && strides.count >= FEWEST_WINDOW_STRIDES; i++)
+        if (sdfg_sym_any(strides.items[i], drop_if_window_step, &(stride_search){region, &strides}))
+            break;
     if (strides.count > 1)
         qsort(strides.items, (size_t)strides.count, sizeof *strides.items, compare_strides);
 

@@ -25,6 +25,9 @@ extern const sdfg_expander *const sdfg_plain_expanders[];
 /* For any target: a blas.gemm node, directly or on the windows copied into rows. */
 extern const sdfg_expander sdfg_as_gemm, sdfg_im2row;
 
+/* For any target: convolutions that gather, for one that scatters. */
+extern const sdfg_expander sdfg_gather;
+
 /* For a processor. */
 extern const sdfg_expander sdfg_packed_gemm, sdfg_direct_conv, sdfg_depthwise_conv;
 

@@ -52,6 +52,7 @@ static const char *expand_windows(sdfg *g, sdfg_stmt *parent)
 
 const char *sdfg_expand_windows(sdfg *g)
 {
+    offer_nests(&(sdfg_stage){g, .ranked = (const sdfg_expander *[]){&sdfg_gather, NULL}}, g->body);
     return expand_windows(g, g->body);
 }
 

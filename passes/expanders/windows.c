@@ -16,10 +16,13 @@ static bool narrow(sdfg_windows *w, const sdfg_sym *condition)
         return atom ? narrow(w, atom->args[0]) && narrow(w, atom->args[1])
                     : sdfg_equals(condition, 1);
     const sdfg_sym *value = atom->args[0], *zero = sdfg_int(g, 0);
+    bool is_edge = atom->kind == SDFG_ATOM_NE0 && (value->range.low >= 0 || value->range.high <= 0);
+    if (is_edge)
+        value = sdfg_plus(g, sdfg_times(g, value, value->range.low >= 0 ? 1 : -1), -1);
     int d = 0;
     while (d < fold->indices.count && !sdfg_mentions(value, fold->indices.items[d].counter))
         d++;
-    if (atom->kind != SDFG_ATOM_GE0 || d == fold->indices.count ||
+    if ((atom->kind != SDFG_ATOM_GE0 && !is_edge) || !value || d == fold->indices.count ||
         !sdfg_has_axis(w->c.pixels, fold->indices.items[d].counter))
         return false;
     sdfg_axis axis = fold->indices.items[d];

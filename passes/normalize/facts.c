@@ -112,6 +112,15 @@ static const sdfg_sym *apply(sdfg *g, const sdfg_node *node, const sdfg_sym *con
     }
 }
 
+/* a < b or a <= b as u64, in terms of their bits as i64. Only values of one sign are subtracted. */
+static const sdfg_sym *compare_unsigned(sdfg *g, const sdfg_sym *a, const sdfg_sym *b, bool strict)
+{
+    a = sdfg_wrap(g, SDFG_I64, a);
+    b = sdfg_wrap(g, SDFG_I64, b);
+    const sdfg_sym *small = sdfg_ge0(g, a), *below = (strict ? sdfg_lt : sdfg_le)(g, a, b);
+    return sdfg_select(g, sdfg_ge0(g, b), sdfg_and(g, small, below), sdfg_or(g, small, below));
+}
+
 sdfg_fact sdfg_evaluate(const sdfg_facts *facts, const sdfg_node *node)
 {
     sdfg *g = facts->g;
@@ -140,6 +149,9 @@ sdfg_fact sdfg_evaluate(const sdfg_facts *facts, const sdfg_node *node)
     }
     sdfg_fact fact = {.exact = apply(g, node, exact)};
     fact.plain = same ? fact.exact : apply(g, node, plain);
+    if (fact.plain && !fact.plain->computable && node->inputs[0]->type.scalar == SDFG_U64 &&
+        (node->op == SDFG_OP_LT || node->op == SDFG_OP_LE))
+        fact.plain = compare_unsigned(g, plain[0], plain[1], node->op == SDFG_OP_LT);
     if (fact.plain && !fact.plain->computable)
         fact.plain = NULL;
     return fact;

@@ -19,7 +19,10 @@ const char *sdfg_simplify(sdfg *g);
 /* Splits loops whose subscripts divide their counter. */
 const char *sdfg_unflatten(sdfg *g);
 
-/* Two steps of recovering loops. The first returns whether it changed anything, and wants the
+/* A step of recovering loops: guards that indices do not wrap around, and drops the wraps. */
+void sdfg_unwrap_indices(sdfg *g);
+
+/* Two more steps of recovering loops. The first returns whether it changed anything, and wants the
  * addresses propagated again before the second. */
 bool sdfg_unroll_over_local_arrays(sdfg *g);
 void sdfg_scalarize_local_arrays(sdfg *g);

@@ -86,8 +86,8 @@ ROUTINE(f_syrk, double, /* { dg-node "dsyrk_" } */
         for (int i = 0; whole && i < ALL; i++)                                                     \
             a[i] = (int)(a[i] * 9), b[i] = (int)(b[i] * 9), c[i] = (int)(c[i] * 9);                \
         name(ROUNDS, SIZE, o, &o, a, b, c);                                                        \
-        for (int i = 0; i < ALL; i++)                                                              \
-            c[i] = c[i] == 0 ? 0 : c[i];                                                           \
+        for (int i = 0; whole && i < ALL; i++)                                                     \
+            c[i] = (int)c[i];                                                                      \
         show(#name, c, sizeof *c *ALL);                                                            \
     } while (0)
 

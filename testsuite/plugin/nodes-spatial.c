@@ -352,3 +352,34 @@ CASE()
         FOR (j, 2 * m)
             y[i * 2 * m + j] = alpha * x[i / 2 * m + j / 2];
 }
+
+CASE()
+{
+    FOR (o, f) /* { dg-optimized "direct" } { dg-node "tensor.transposed_conv" } */
+        FOR (l, c)
+            FOR (i, n)
+                FOR (u, k)
+                    FOR (v, k)
+                        FOR (j, m) {
+                            int row = i * stride + u - pad, column = j * stride + v - pad;
+                            if (!OUTSIDE(row, column))
+                                y[(o * n + row) * m + column] +=
+                                    x[(l * n + i) * m + j] * w[((l * f + o) * k + u) * k + v];
+                        }
+}
+
+CASE()
+{
+    for (size_t o = 0; o < (size_t)f; o++) /* { dg-optimized "direct" } { dg-node "tensor.conv" } */
+        for (size_t i = 0; i < (size_t)n; i++)
+            FOR (j, m) {
+                float sum = 0;
+                FOR (l, c)
+                    for (size_t u = 0; u < (size_t)k; u++)
+                        for (int v = -1; v <= 1; v++)
+                            if (i + u - pad < (size_t)n && (unsigned)(j + v) < (unsigned)m)
+                                sum += x[((size_t)l * n + i + u - pad) * m + j + v] *
+                                       w[((o * c + l) * k + u) * 3 + v + 1];
+                y[(o * n + i) * m + j] = sum;
+            }
+}

@@ -2,7 +2,7 @@
 from typing import Callable, NamedTuple
 
 from kernel import Kernel
-from shapes import calls, irregular, maps, partial, products, reductions, stencils
+from shapes import calls, irregular, layers, maps, partial, products, reductions, stencils
 
 
 class Shape(NamedTuple):
@@ -29,6 +29,8 @@ SHAPES = {write.__name__.replace("_", "-"): Shape(write, weight) for write, weig
     (products.convolution, 3),
     (products.triangular, 3),
     (products.triangular_product, 2),
+    (layers.layer, 6),
+    (layers.linked_maps, 3),
     (stencils.stencil, 5),
     (stencils.boundaries, 4),
     (stencils.time_loop, 4),

@@ -153,7 +153,7 @@ def window(k: Kernel) -> None:
     k.watch_flags()
     type_ = k.any_type()
     width, = k.extents(1, cost=20)
-    radius = k.size([k.rng.choice([0, 1, 3, min(max(n, 0), 60)]) for n in width.highest], "radius")
+    radius = k.size([min(max(n, 0), k.rng.choice([0, 1, 3, 60])) for n in width.highest], "radius")
     channels = k.small(1, 3, "channels") if k.chance(0.5) else between("1", 1, 2)
     source, target = Array(k, type_), Array(k, type_)
     edge = k.rng.choice(["clamp", "mirror", "wrap", "skip", "clip", "ends"])
