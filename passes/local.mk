@@ -97,6 +97,7 @@ libsdfg_a_SOURCES += \
 	passes/recognize/gemm-shape.h \
 	passes/recognize/groups.c \
 	passes/recognize/groups.h \
+	passes/recognize/joining.c \
 	passes/recognize/layouts.c \
 	passes/recognize/parting.c \
 	passes/recognize/parting.h \

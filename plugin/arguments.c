@@ -46,6 +46,6 @@ const char *sdfg_dump(const char *folder, sdfg *g, const char *stage, const char
     const char *path = sdfg_format(g->arena, "%s/%s%s.json", folder, name, stage);
     if (!write_file(path, g, NULL))
         return path;
-    path = sdfg_format(g->arena, "%s/%s.cu", folder, name);
+    path = sdfg_format(g->arena, "%s/%s%s.cu", folder, name, stage);
     return !gpu_source || write_file(path, g, gpu_source) ? NULL : path;
 }

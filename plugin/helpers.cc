@@ -42,7 +42,7 @@ void remember_helper()
     if (!node->callers || node->get_availability() < AVAIL_AVAILABLE ||
         n_basic_blocks_for_fn(cfun) > max_helper_statements)
         return;
-    std::unique_ptr<region> helper(new region(nullptr, DECL_SOURCE_LOCATION(cfun->decl)));
+    std::unique_ptr<region> helper(new region({}, DECL_SOURCE_LOCATION(cfun->decl)));
     /* GCC chooses the fusions in the helper's own code, which the original nest calls. */
     if (lift(*helper) || helper->statements > max_helper_statements || !helper->fusions.empty())
         return;

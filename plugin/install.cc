@@ -160,7 +160,7 @@ static void reset_debug_uses(const region &r, tree name)
     imm_use_iterator uses;
     gimple *use;
     FOR_EACH_IMM_USE_STMT (use, uses, name)
-        if (gimple_debug_bind_p(use) && !flow_bb_inside_loop_p(r.nest, gimple_bb(use))) {
+        if (gimple_debug_bind_p(use) && !r.contains(gimple_bb(use))) {
             gimple_debug_bind_reset_value(use);
             update_stmt(use);
         }
@@ -168,15 +168,13 @@ static void reset_debug_uses(const region &r, tree name)
 
 static void reset_debug_uses(const region &r)
 {
-    basic_block *body = get_loop_body(r.nest);
-    for (unsigned i = 0; i < r.nest->num_nodes; i++) {
-        for (gphi_iterator at = gsi_start_phis(body[i]); !gsi_end_p(at); gsi_next(&at))
+    for (basic_block bb : r.blocks) {
+        for (gphi_iterator at = gsi_start_phis(bb); !gsi_end_p(at); gsi_next(&at))
             reset_debug_uses(r, gimple_phi_result(at.phi()));
-        for (gimple_stmt_iterator at = gsi_start_bb(body[i]); !gsi_end_p(at); gsi_next(&at))
+        for (gimple_stmt_iterator at = gsi_start_bb(bb); !gsi_end_p(at); gsi_next(&at))
             if (tree name = single_ssa_tree_operand(gsi_stmt(at), SSA_OP_DEF))
                 reset_debug_uses(r, name);
     }
-    free(body);
 }
 
 void install(const regions &all)

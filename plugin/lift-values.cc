@@ -11,7 +11,7 @@ const sdfg_node *lifter::refuse(const char *reason)
 
 bool lifter::is_inside(basic_block bb) const
 {
-    return bb && (!r.nest || flow_bb_inside_loop_p(r.nest, bb));
+    return bb && r.contains(bb);
 }
 
 bool lifter::is_used_outside(tree name) const

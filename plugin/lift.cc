@@ -19,12 +19,6 @@ struct flow_lifter : lifter {
         return var ? var : var = sdfg_new_var(g, own->name, own->type, SDFG_MERGE);
     }
 
-    /* A failed assertion, say. */
-    static bool never_returns(basic_block bb)
-    {
-        return EDGE_COUNT(bb->succs) == 0 && bb->index >= NUM_FIXED_BLOCKS;
-    }
-
     void leave(edge e)
     {
         int number = 0;
@@ -233,30 +227,13 @@ struct flow_lifter : lifter {
                 r.exits.push_back(e);
     }
 
-    std::vector<basic_block> blocks() const
-    {
-        std::vector<basic_block> all;
-        basic_block bb;
-        if (r.nest) {
-            basic_block *body = get_loop_body_in_dom_order(r.nest);
-            all.assign(body, body + r.nest->num_nodes);
-            free(body);
-        } else {
-            FOR_EACH_BB_FN (bb, cfun)
-                if (!never_returns(bb))
-                    all.push_back(bb);
-        }
-        return all;
-    }
-
     void run()
     {
-        if ((r.nest ? (int)r.nest->num_nodes : n_basic_blocks_for_fn(cfun)) > max_blocks) {
+        if ((int)r.blocks.size() > max_blocks) {
             refuse("it has more than 600 basic blocks");
             return;
         }
-        std::vector<basic_block> all = blocks();
-        for (basic_block bb : all) {
+        for (basic_block bb : r.blocks) {
             labels.emplace(bb, labels.size() + 1);
             if (bb_loop_depth(bb) - (r.nest ? (int)loop_depth(r.nest) : 1) >= max_depth)
                 refuse("it has more than 12 levels of loops");
@@ -271,22 +248,13 @@ struct flow_lifter : lifter {
         follow(r.nest ? loop_preheader_edge(r.nest)
                       : single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
                sdfg_append(states, sdfg_new_stmt(g, SDFG_STATE)));
-        for (basic_block bb : all)
+        for (basic_block bb : r.blocks)
             if (!refusal)
                 lift_block(bb, states);
     }
 };
 
 } // namespace
-
-region::region(class loop *nest, location_t place) : nest(nest), place(LOCATION_LOCUS(place))
-{
-    expanded_location where = expand_location(place);
-    g = sdfg_create(IDENTIFIER_POINTER(DECL_NAME(cfun->decl)), where.file ? where.file : "");
-    g->source = g->here = {where.line, where.column, this->place};
-    g->relaxed = flag_unsafe_math_optimizations;
-    g->keeps_errno = flag_errno_math;
-}
 
 const char *lift(region &r)
 {

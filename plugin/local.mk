@@ -7,7 +7,7 @@ sdfg_so_SOURCES = \
 	plugin/lift-values.cc plugin/lifter.h \
 	plugin/loader.cc plugin/loader.h \
 	plugin/lower.cc plugin/lower.h \
-	plugin/names.cc plugin/pass.cc plugin/region.h
+	plugin/names.cc plugin/pass.cc plugin/region.cc plugin/region.h
 sdfg_so_LDFLAGS = -shared
 sdfg_so_LDADD = libsdfg.a $(CORE_LIBS)
 

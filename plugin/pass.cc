@@ -42,10 +42,11 @@ static const char *function_obstacle()
     return nullptr;
 }
 
-static void dump(const region &r, const char *stage)
+static void dump(const region &r, const char *name, const char *stage)
 {
+    const char *ending = sdfg_format(r.g->arena, "%s%s", name, stage);
     const char *path =
-        arguments.dump ? sdfg_dump(arguments.dump, r.g, stage, r.plan.device.source) : nullptr;
+        arguments.dump ? sdfg_dump(arguments.dump, r.g, ending, r.plan.device.source) : nullptr;
     if (path)
         fatal_error(r.place, "sdfg: cannot write %qs: %m", path);
 }
@@ -56,23 +57,29 @@ static void validate(const region &r)
         internal_error("sdfg: invalid graph: %s", fault);
 }
 
-static const char *compile(region &r)
+/* `name` tells its dumps from those of another region at the same place. */
+static const char *raise(region &r, const char *name = "")
 {
     const char *refusal = function_obstacle();
     if (refusal || (refusal = lift(r)))
         return refusal;
     validate(r);
-    dump(r, ".lifted");
+    dump(r, name, ".lifted");
     r.g->forced = arguments.force;
     if ((refusal = sdfg_raise(r.g)))
         return refusal;
     validate(r);
-    dump(r, ".raised");
+    dump(r, name, ".raised");
+    return nullptr;
+}
+
+static const char *compile(region &r, const char *name = "")
+{
     sdfg_options options = options_for_function();
-    if ((refusal = sdfg_compile(r.g, &options, &r.plan)))
+    if (const char *refusal = sdfg_compile(r.g, &options, &r.plan))
         return refusal;
     validate(r);
-    dump(r, "");
+    dump(r, name, "");
     return nullptr;
 }
 
@@ -90,6 +97,8 @@ static dump_user_location_t location_of(class loop *nest)
 
 static void report(const region &r, dump_user_location_t where, const char *refusal)
 {
+    if (!dump_enabled_p())
+        return;
     const char *nodes = sdfg_annotation(r.g->body, SDFG_KEY_NODES), *obstacle = r.plan.no_device;
     nodes = nodes ? sdfg_format(r.g->arena, "; recognised %s", nodes) : "";
     if (refusal)
@@ -99,20 +108,72 @@ static void report(const region &r, dump_user_location_t where, const char *refu
                         obstacle ? "no GPU version: " : "offloadable", obstacle ? obstacle : "");
 }
 
+static void compile_nests(class loop *outer, regions &compiled);
+
+struct raised_nest {
+    std::unique_ptr<region> r;
+    const char *refusal;
+};
+
+static void compile_alone(raised_nest &each, regions &compiled)
+{
+    class loop *nest = each.r->nest;
+    const char *refusal = each.refusal ? each.refusal : compile(*each.r);
+    report(*each.r, location_of(nest), refusal);
+    if (refusal) {
+        each.r.reset();
+        compile_nests(nest, compiled);
+    } else {
+        compiled.push_back(std::move(each.r));
+    }
+}
+
+/* Makes one region of nests that follow one another, if that fuses them; or else one of each. */
+static void compile_run(std::vector<raised_nest> &run, regions &compiled)
+{
+    std::vector<class loop *> nests;
+    std::vector<const sdfg *> graphs;
+    for (const raised_nest &each : run) {
+        nests.push_back(each.r->nest);
+        graphs.push_back(each.r->g);
+    }
+    std::unique_ptr<region> all;
+    if (sdfg_may_join(graphs.data(), graphs.size()))
+        all.reset(new region(nests, run.front().r->place));
+    if (all && !raise(*all, "-joined") && sdfg_annotation(all->g->body, SDFG_KEY_JOINED) &&
+        !compile(*all, "-joined")) {
+        for (class loop *nest : nests)
+            report(*all, location_of(nest), nullptr);
+        compiled.push_back(std::move(all));
+    } else {
+        for (raised_nest &each : run)
+            compile_alone(each, compiled);
+    }
+    run.clear();
+}
+
 static void compile_nests(class loop *outer, regions &compiled)
 {
-    for (class loop *nest = outer->inner; nest; nest = nest->next) {
-        dump_user_location_t where = location_of(nest);
-        std::unique_ptr<region> r(new region(nest, where.get_location_t()));
-        const char *refusal = compile(*r);
-        if (dump_enabled_p())
-            report(*r, where, refusal);
-        if (refusal) {
-            r.reset();
-            compile_nests(nest, compiled);
-        } else {
-            compiled.push_back(std::move(r));
+    std::set<class loop *> followers;
+    for (class loop *nest = outer->inner; nest; nest = nest->next)
+        followers.insert(next_nest(nest));
+    for (class loop *first = outer->inner; first; first = first->next) {
+        std::vector<raised_nest> run;
+        for (class loop *nest = followers.count(first) ? nullptr : first; nest;
+             nest = next_nest(nest)) {
+            raised_nest each = {
+                std::unique_ptr<region>(new region({nest}, location_of(nest).get_location_t())),
+                nullptr};
+            each.refusal = raise(*each.r);
+            bool joins = !each.refusal && sdfg_is_stage(each.r->g);
+            if (!joins || run.size() == SDFG_MAX_JOINED)
+                compile_run(run, compiled);
+            if (joins)
+                run.push_back(std::move(each));
+            else
+                compile_alone(each, compiled);
         }
+        compile_run(run, compiled);
     }
 }
 

@@ -20,11 +20,16 @@ struct fusion {
 const int result_position = -1;
 
 struct region {
-    region(class loop *nest, location_t place);
+    /* The nests follow one another, as next_nest finds them. With none it is the whole function. */
+    region(const std::vector<class loop *> &nests, location_t place);
     region(const region &) = delete;
     ~region() { sdfg_destroy(g); }
 
-    class loop *nest; /* null for a whole function */
+    bool contains(basic_block bb) const { return !nest || block_set.count(bb); }
+
+    class loop *nest = nullptr;      /* the first */
+    std::vector<basic_block> blocks; /* each after those that dominate it */
+    std::set<basic_block> block_set;
     location_t place;
     sdfg *g;
     /* SSA names, addresses, and parts of local variables; in a helper, addresses and the positions
@@ -39,6 +44,11 @@ struct region {
     bool may_access_errno = false;
     sdfg_plan plan = {};
 };
+
+/* A failed assertion, say. */
+bool never_returns(basic_block bb);
+/* The loop that control goes on to from `nest`, with only arithmetic between them; or null. */
+class loop *next_nest(class loop *nest, std::vector<basic_block> *between = nullptr);
 
 /* Fills the graph from the current function, changing nothing there. Returns null, or why not. */
 const char *lift(region &r);

@@ -194,6 +194,7 @@ static sdfg_stmt *fuse_nests(sdfg_dependences *deps, sdfg_stmt *first)
         g->failure = NULL;
         return NULL;
     }
+    sdfg_note_joining(g, first, second);
     name_part(g, &p.views[0]);
     name_part(g, &p.views[1]);
     g->here = p.loops[p.views[1].fold.sum != NULL]->source;
@@ -234,6 +235,7 @@ static void fuse_passes(sdfg_dependences *deps, sdfg_group group)
         sdfg_detach(rows);
         return;
     }
+    sdfg_note_joining(g, group.first, group.last);
     while (rows->next != end)
         sdfg_detach(rows->next);
     sdfg_annotate(g, g->body, SDFG_KEY_FUSED, "passes");

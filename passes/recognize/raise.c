@@ -60,6 +60,8 @@ static bool raise_loop(raiser *r, sdfg_stmt *loop)
 
 static void add_group(raiser *r, sdfg_group group)
 {
+    if (group.opcode != SDFG_LIB_CONCAT && group.opcode != SDFG_LIB_CONST_PADDING)
+        sdfg_note_joining(r->g, group.first, group.last);
     for (;;) {
         sdfg_stmt *first = group.first, *parent = first->parent;
         while (first->prev && first->prev->kind == SDFG_ASSIGN)

@@ -45,38 +45,34 @@ typedef struct {
 
 ROUTINE(saxpy, float, /* { dg-node "cblas_saxpy" } */
         cblas_saxpy(o.n, o.alpha, a, o.step, c, 2))
-ROUTINE(sscal, float,                                       /* { dg-node "cblas_sgemv" } */
-        cblas_sscal(o.n, o.alpha + 1, c, 3))                /* { dg-node "cblas_sscal" } */
-ROUTINE(sdot, float, *c = cblas_sdot(o.n, a, 1, b, o.step)) /* { dg-node "cblas_sdot" } */
-ROUTINE(sgemv, float,
+ROUTINE(sscal, float, /* { dg-node "cblas_sscal" } */
+        cblas_sscal(o.n, o.alpha + 1, c, 3))
+ROUTINE(sdot, float, /* { dg-node "cblas_sdot" } */
+                  *c = cblas_sdot(o.n, a, 1, b, o.step))
+ROUTINE(sgemv, float, /* { dg-node "cblas_sgemv" } */
         cblas_sgemv(o.order, o.form[0], o.m, o.n, o.alpha, a, o.leading, b, o.step, o.beta, c, -1))
 ROUTINE(sgemm, float, /* { dg-node "cblas_sgemm" } */
-
         cblas_sgemm(o.order, o.form[0], o.form[1], o.m, o.n, o.k, o.alpha, a, o.leading, b,
                     o.leading, o.beta, c, o.leading))
 ROUTINE(ssyrk, float, /* { dg-node "cblas_ssyrk" } */
-
         cblas_ssyrk(o.order, o.half, o.form[0], o.n, o.k, o.alpha, a, o.leading, o.beta, c,
                     o.leading))
 ROUTINE(dgemm, double, /* { dg-node "cblas_dgemm" } */
-
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, o.m, o.n, o.k, 1, a, o.k, b, o.k, 0, c,
                     o.n))
-ROUTINE(f_axpy, double, /* { dg-node "ddot_" } */
-
-        daxpy_(&f->n, &f->alpha, a, &f->step, c, &f->step)) /* { dg-node "daxpy_" } */
-ROUTINE(f_scal, double, dscal_(&f->n, &f->beta, c, &f->m))  /* { dg-node "dscal_" } */
-ROUTINE(f_dot, double, *c = ddot_(&f->n, a, &f->step, b, &f->m))
+ROUTINE(f_axpy, double, /* { dg-node "daxpy_" } */
+        daxpy_(&f->n, &f->alpha, a, &f->step, c, &f->step))
+ROUTINE(f_scal, double, /* { dg-node "dscal_" } */
+        dscal_(&f->n, &f->beta, c, &f->m))
+ROUTINE(f_dot, double, /* { dg-node "ddot_" } */
+                   *c = ddot_(&f->n, a, &f->step, b, &f->m))
 ROUTINE(f_gemv, double, /* { dg-node "dgemv_" } */
-
         dgemv_(f->letters, &f->m, &f->n, &f->alpha, a, &f->leading, b, &f->step, &f->beta, c,
                &f->step))
 ROUTINE(f_gemm, double, /* { dg-node "dgemm_" } */
-
         dgemm_(f->letters, f->letters + 1, &f->m, &f->n, &f->k, &f->alpha, a, &f->leading, b,
                &f->leading, &f->beta, c, &f->leading))
 ROUTINE(f_syrk, double, /* { dg-node "dsyrk_" } */
-
         dsyrk_(f->letters + 2, f->letters, &f->n, &f->k, &f->alpha, a, &f->leading, &f->beta, c,
                &f->leading))
 

@@ -228,3 +228,29 @@ CASE()
             y[i * m + j] = sum;
         }
 }
+
+/* Nests that follow one another share a region where that fuses them. */
+CASE()
+{
+    FOR (i, n * m) /* { dg-optimized "gemm, fused" } */
+        y[i] = alpha;
+    FOR (i, n) /* { dg-node "tensor.matmul" } */
+        FOR (l, f)
+            FOR (j, m)
+                y[i * m + j] += x[i * f + l] * w[l * m + j];
+    FOR (i, n) /* { dg-node "tensor.bias_add" } */
+        FOR (j, m)
+            y[i * m + j] += b[j];
+    FOR (i, n * m) /* { dg-node "tensor.relu" } */
+        y[i] = y[i] > 0 ? y[i] : 0;
+}
+
+CASE()
+{
+    FOR (i, n * m) /* { dg-bogus "fused" } */
+        y[i] = x[i] + 1;
+    FOR (i, n * m)
+        t[i] = y[n * m - 1 - i] * 2;
+    FOR (i, n * m)
+        y[i] = t[i + 1] + y[i];
+}

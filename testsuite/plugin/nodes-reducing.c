@@ -444,3 +444,31 @@ CASE()
     FOR (i, n * m) /* { dg-no-node "core.atomic_scalar_op" } */
         y[at[i] & 3] += x[i];
 }
+
+/* The passes of an idiom may be nests of their own. */
+CASE()
+{
+    FOR (i, n) /* { dg-optimized "fused" } { dg-node "tensor.softmax" } */
+        FOR (j, m)
+            y[i * m + j] = expf(x[i * m + j]);
+    FOR (i, n) {
+        t[i] = 0;
+        FOR (j, m)
+            t[i] += y[i * m + j];
+    }
+    FOR (i, n)
+        FOR (j, m)
+            y[i * m + j] /= t[i];
+}
+
+CASE()
+{
+    float most = x[0], sum = 0;
+    FOR (j, n * m)
+        if (x[j] > most)
+            most = x[j];
+    FOR (j, n * m) /* { dg-node "tensor.softmax" } */
+        sum += y[j] = expf(x[j] - most);
+    FOR (j, n * m)
+        y[j] /= sum;
+}
