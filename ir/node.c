@@ -226,9 +226,13 @@ bool sdfg_is_op(const sdfg_node *node, sdfg_op op)
     return node->kind == SDFG_TASKLET && node->op == op;
 }
 
-int sdfg_source_lane(sdfg_op op, int lanes, int lane)
+int sdfg_source_lane(const sdfg_node *node, int lane)
 {
-    return op == SDFG_OP_REVERSE ? lanes - 1 - lane : 2 * lane + (2 * lane >= lanes);
+    int lanes = node->type.lanes, group = SDFG_ZIP_BYTES / sdfg_size(node->type.scalar);
+    if (node->op >= SDFG_OP_ZIP_LOW)
+        return lane % 2 * lanes + lane / group * group +
+               (lane % group + (node->op == SDFG_OP_ZIP_HIGH ? group : 0)) / 2;
+    return node->op == SDFG_OP_REVERSE ? lanes - 1 - lane : 2 * lane + (2 * lane >= lanes);
 }
 
 bool sdfg_same_place(const sdfg_memlet *a, const sdfg_memlet *b)

@@ -108,8 +108,10 @@ bool sdfg_is_library(const sdfg_node *node, sdfg_opcode opcode);
 const sdfg_form *sdfg_form_of(const sdfg_node *node);
 /* What the core.with nodes at the top of a tree lead to. */
 const sdfg_node *sdfg_without_withs(const sdfg_node *node);
-/* For REVERSE and ALTERNATE: where a lane comes from, counting through both inputs. */
-int sdfg_source_lane(sdfg_op op, int lanes, int lane);
+enum { SDFG_ZIP_BYTES = 16 };
+/* For REVERSE and the operations after it: where a lane comes from, counting through both inputs.
+ */
+int sdfg_source_lane(const sdfg_node *node, int lane);
 bool sdfg_same_node(const sdfg_node *a, const sdfg_node *b);
 bool sdfg_same_place(const sdfg_memlet *a, const sdfg_memlet *b);
 int sdfg_memlet_bytes(const sdfg_memlet *memlet);

@@ -337,3 +337,10 @@ sdfg_stmt *sdfg_next_nested(const sdfg_stmt *root, const sdfg_stmt *stmt)
             return stmt->next;
     return NULL;
 }
+
+bool sdfg_is_in_map(const sdfg_stmt *stmt)
+{
+    while (stmt && stmt->kind != SDFG_MAP)
+        stmt = stmt->parent;
+    return stmt != NULL;
+}

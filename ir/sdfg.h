@@ -177,6 +177,7 @@ bool sdfg_is_counted(const sdfg_stmt *stmt);                       /* For, Map o
 bool sdfg_is_loop(const sdfg_stmt *stmt);                          /* those, or While */
 bool sdfg_contains(const sdfg_stmt *outer, const sdfg_stmt *stmt); /* or is */
 bool sdfg_has_inner_loop(const sdfg_stmt *stmt);
+bool sdfg_is_in_map(const sdfg_stmt *stmt); /* or is one */
 sdfg_stmt *sdfg_enclosing_loop(const sdfg_stmt *stmt);
 /* The counted loop that is all of the body of `loop`, or NULL. */
 sdfg_stmt *sdfg_only_child(const sdfg_stmt *loop);

@@ -54,6 +54,9 @@ static bool conversion_fits(const sdfg_node *node)
         return sdfg_same_type(to, sdfg_one(from.scalar)) && from.lanes > 1 &&
                node->inputs[1]->kind == SDFG_CONSTANT &&
                node->inputs[1]->bits < (uint64_t)from.lanes;
+    case SDFG_OP_CONCAT:
+        return from.lanes > 1 && sdfg_same_type(from, node->inputs[1]->type) &&
+               sdfg_same_type(to, sdfg_vector(from.scalar, 2 * from.lanes));
     case SDFG_OP_ANY: return to.scalar == SDFG_BOOL && from.lanes > 1 && is_test_of(from, from);
     default:
         for (int i = 0; i < node->arity; i++)
@@ -69,6 +72,9 @@ static bool tasklet_fits(const sdfg_node *node)
     if (node->arity != (info->arity < 0 ? node->type.lanes : info->arity))
         return false;
     if (node->op >= SDFG_OP_REVERSE && node->type.lanes == 1)
+        return false;
+    if (node->op >= SDFG_OP_ZIP_LOW &&
+        node->type.lanes * sdfg_size(node->type.scalar) < SDFG_ZIP_BYTES)
         return false;
     if (info->result == SDFG_RESULT_GIVEN)
         return conversion_fits(node);

@@ -106,16 +106,20 @@ libsdfg_a_SOURCES += \
 	passes/recognize/sums.c \
 	passes/recognize/view.c \
 	passes/recognize/view.h \
+	passes/schedule/buffer.c \
 	passes/schedule/choose-vectors.c \
+	passes/schedule/clip.c \
 	passes/schedule/coalesce.c \
 	passes/schedule/defer.c \
 	passes/schedule/distribute.c \
 	passes/schedule/divisions.c \
+	passes/schedule/extremes.c \
 	passes/schedule/fission.c \
 	passes/schedule/grid.c \
 	passes/schedule/grid.h \
 	passes/schedule/interchange.c \
 	passes/schedule/interior.c \
+	passes/schedule/jam.c \
 	passes/schedule/lanes.c \
 	passes/schedule/lanes.h \
 	passes/schedule/maps.c \
@@ -128,6 +132,7 @@ libsdfg_a_SOURCES += \
 	passes/schedule/skim.c \
 	passes/schedule/threads.c \
 	passes/schedule/tile.c \
+	passes/schedule/transposes.c \
 	passes/schedule/vectorize.c \
 	passes/schedule/vectorize.h \
 	passes/schedule/wavefront.c \

@@ -36,10 +36,13 @@ const sdfg_pass sdfg_passes[] = {
     {"privatize", sdfg_privatize, SDFG_FOR_CPU},
     {"histograms", sdfg_split_histograms, SDFG_FOR_CPU},
     {"defer", sdfg_defer, SDFG_FOR_CPU},
+    {"buffer", sdfg_buffer, SDFG_FOR_CPU},
     {"tile", sdfg_tile, SDFG_FOR_CPU},
     {"skim", sdfg_skim, SDFG_FOR_CPU},
     {"coalesce", sdfg_coalesce_maps, SDFG_FOR_CPU},
     {"split-interiors", sdfg_split_interiors, SDFG_FOR_CPU},
+    {"jam", sdfg_jam, SDFG_FOR_CPU},
+    {"inline-extremes", sdfg_inline_extremes, SDFG_FOR_CPU},
     {"drop-scans", sdfg_drop_scans, SDFG_FOR_CPU},
     {0},
 };

@@ -156,18 +156,28 @@ tree emitter::compare_quietly(tree_code op, tree type, tree a, tree b)
     return compute(BIT_AND_EXPR, type, compare(op, type, a, b), ordered);
 }
 
+/* From optabs-tree.h, which needs a header that GCC does not install. */
+extern bool supportable_convert_operation(tree_code, tree, tree, tree_code *);
+
 /* Vectors convert in the steps that processors have instructions for. */
 tree emitter::cast(sdfg_type to, sdfg_type from, tree a)
 {
     bool to_float = sdfg_is_float(to.scalar), from_float = sdfg_is_float(from.scalar);
     int to_size = sdfg_size(to.scalar), from_size = sdfg_size(from.scalar);
     sdfg_scalar between = SDFG_VOID;
+    tree_code direct;
+    /* GCC would widen a vector by halves, or by lanes, even where one instruction does it. */
+    if (to.lanes > 1 && to_float == from_float && to_size > from_size &&
+        supportable_convert_operation(NOP_EXPR, type_of(to), type_of(from), &direct))
+        return compute(direct, type_of(to), a);
     if ((to.scalar == SDFG_PTR || from.scalar == SDFG_PTR) && to_size != from_size)
         between = SDFG_I64;
     else if (to_float != from_float && (to_float ? from_size : to_size) < 4)
         between = SDFG_I32;
     else if (to.lanes > 1 && !to_float && !from_float && 2 * to_size < from_size)
         between = sdfg_integer(from_size / 2, false);
+    else if (to.lanes > 1 && !to_float && !from_float && to_size > 2 * from_size)
+        between = sdfg_integer(2 * from_size, sdfg_is_signed(from.scalar));
     if (between != SDFG_VOID) {
         sdfg_type step = sdfg_vector(between, to.lanes);
         return cast(to, step, cast(step, from, a));
@@ -205,7 +215,7 @@ tree emitter::permute(const sdfg_node *node, tree a, tree b)
     tree places = type_of(sdfg_vector(sdfg_integer(sdfg_size(node->type.scalar), false), count));
     std::vector<tree> lanes(count);
     for (int lane = 0; lane < count; lane++)
-        lanes[lane] = build_int_cst(TREE_TYPE(places), sdfg_source_lane(node->op, count, lane));
+        lanes[lane] = build_int_cst(TREE_TYPE(places), sdfg_source_lane(node, lane));
     return compute(VEC_PERM_EXPR, type_of(node->type), a, b, pack(places, lanes));
 }
 
@@ -324,9 +334,12 @@ tree emitter::tasklet(const sdfg_node *node, const std::vector<tree> &in)
     case SDFG_OP_CAST: return cast(node->type, node->inputs[0]->type, a);
     case SDFG_OP_BITCAST: return compute(VIEW_CONVERT_EXPR, type, a);
     case SDFG_OP_SPLAT: return pack(type, std::vector<tree>(node->type.lanes, a));
+    case SDFG_OP_CONCAT:
     case SDFG_OP_PACK: return pack(type, in);
     case SDFG_OP_LANE: return piece(type, a, tree_to_shwi(b));
     case SDFG_OP_ANY: return any(a);
+    case SDFG_OP_ZIP_LOW:
+    case SDFG_OP_ZIP_HIGH:
     case SDFG_OP_REVERSE:
     case SDFG_OP_ALTERNATE: return permute(node, a, b);
     case SDFG_OP_CHOOSE:

@@ -1,12 +1,12 @@
 /* The functions that nests call: the graphs of small ones, and the declarations of others. */
-#include "plugin/region.h"
+#include "plugin/lifter.h"
 
 /* Each call gets a copy, so this bounds the growth of a region. */
 static const int max_helper_statements = 400;
 
 static std::map<unsigned, std::unique_ptr<region>> helpers; /* by DECL_UID */
 
-static std::map<std::string, tree> callees; /* by symbol */
+static std::map<std::string, tree> callees; /* by the names in graphs */
 
 /* The trees that those refer to, for the garbage collector. */
 static tree kept;
@@ -62,13 +62,16 @@ const region *find_helper(tree function)
 
 const char *remember_callee(tree function)
 {
-    const char *symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
-    if (callees.emplace(symbol, function).second)
+    std::string name = name_of(function);
+    if (name != IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)))
+        name += "." + std::to_string(DECL_UID(function));
+    auto known = callees.emplace(name, function);
+    if (known.second)
         kept = tree_cons(nullptr, function, kept);
-    return symbol;
+    return known.first->first.c_str();
 }
 
-tree find_callee(const char *symbol)
+tree find_callee(const char *name)
 {
-    return callees.at(symbol);
+    return callees.at(name);
 }

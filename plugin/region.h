@@ -65,9 +65,9 @@ void install(const regions &all);
  * are compiled first, and their GIMPLE is gone by the time that their callers are. */
 void remember_helper();
 const region *find_helper(tree function);
-/* The first gives the symbol by which the second finds it. */
+/* The first gives the name by which the second finds it. */
 const char *remember_callee(tree function);
-tree find_callee(const char *symbol);
+tree find_callee(const char *name);
 void register_helper_roots(const char *plugin);
 
 /* Where GCC is free to fuse multiply-adds, the graph chooses, and the original follows suit. */

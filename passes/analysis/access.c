@@ -110,3 +110,18 @@ bool sdfg_loads_in_order(sdfg *g, const sdfg_stmt *loop)
     }
     return true;
 }
+
+bool sdfg_may_repeat(sdfg *g, const sdfg_stmt *map)
+{
+    sdfg_accesses all = sdfg_accesses_in(g, map);
+    SDFG_EACH (store, all)
+        SDFG_EACH (load, all) {
+            const sdfg_memlet *a = store->memlet, *b = load->memlet;
+            if (store->writes && !load->writes &&
+                (a->base == b->base || a->offset == b->offset || a->base->role == SDFG_LOCAL ||
+                 a->base->role == SDFG_MERGE || b->base->role == SDFG_LOCAL ||
+                 b->base->role == SDFG_MERGE))
+                return false;
+        }
+    return true;
+}

@@ -41,4 +41,8 @@ bool sdfg_types_differ(const sdfg_memlet *load, const sdfg_memlet *store);
 /* Whether each iteration of the loop moves every access on by one element, or not at all. */
 bool sdfg_loads_in_order(sdfg *g, const sdfg_stmt *loop);
 
+/* Whether an iteration of a Map may run twice, as no load can see what it stores. One at the same
+ * offset of another array could, since guards let arrays coincide. */
+bool sdfg_may_repeat(sdfg *g, const sdfg_stmt *map);
+
 #endif

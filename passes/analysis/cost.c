@@ -1,6 +1,7 @@
 #include "passes/analysis/cost.h"
 
 #include "passes/analysis/access.h"
+#include "passes/analysis/effects.h"
 #include "passes/library/fold.h"
 #include "passes/library/gemm.h"
 
@@ -17,6 +18,7 @@ enum {
     MASKED_STORE_TICKS = 16,
     DIVISION_TICKS = 20,
     CALL_TICKS = 120,
+    ROUNDING_TICKS = 3,
     /* A floating-point sum waits this long for its previous step. */
     CHAIN_TICKS = 14,
     /* Of vectors in a Reduce, after the cost of folding their lanes. */
@@ -60,6 +62,9 @@ static int tasklet_ticks(const sdfg_node *node)
             return floats ? 2 * plain : 3 * (plain - 1);
         return sdfg_size(floats ? from.scalar : to.scalar) == 8 ? 4 * lanes : 3;
     case SDFG_OP_PACK: return lanes;
+    case SDFG_OP_CONCAT:
+    case SDFG_OP_ZIP_LOW:
+    case SDFG_OP_ZIP_HIGH: return 1;
     case SDFG_OP_REVERSE:
     case SDFG_OP_ALTERNATE:
     case SDFG_OP_LANE: return 3;
@@ -95,7 +100,7 @@ static bool add_node(void *context, const sdfg_node *node)
     if (node->kind == SDFG_TASKLET)
         t->ticks += tasklet_ticks(node);
     if (node->kind == SDFG_LIBRARY && node->opcode != SDFG_LIB_ALLOCA)
-        t->ticks += CALL_TICKS;
+        t->ticks += sdfg_rounds(node) ? ROUNDING_TICKS : CALL_TICKS;
     if (node->kind == SDFG_SYMBOLIC)
         t->ticks += node->sym->weight / 4;
     if (node->kind == SDFG_LOAD)
@@ -160,7 +165,8 @@ double sdfg_typical_trips(sdfg *g, const sdfg_stmt *loop)
         (sdfg_annotation(loop, SDFG_KEY_REMAINDER) && trips->range.low != trips->range.high))
         return 0;
     bool known = trips->range.high < TYPICAL_TRIPS || trips->range.low == trips->range.high;
-    return known ? (double)trips->range.high : TYPICAL_TRIPS;
+    const char *step = sdfg_annotation(loop, SDFG_KEY_STEP);
+    return known ? (double)trips->range.high : TYPICAL_TRIPS / (step ? strtod(step, NULL) : 1);
 }
 
 double sdfg_ticks(sdfg *g, const sdfg_stmt *stmt)

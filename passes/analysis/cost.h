@@ -8,6 +8,8 @@ enum { SDFG_TICKS_PER_CYCLE = 4 };
 
 /* Metadata of a loop that has fewer iterations than the value says. */
 #define SDFG_KEY_REMAINDER "remainder"
+/* Of a loop whose iterations each stand for as many of the source's as the value says. */
+#define SDFG_KEY_STEP "step"
 /* Of a statement that does something in so few of its runs that they do not count. */
 #define SDFG_KEY_RARE "rare"
 /* Of a loop whose iterations share out the work that its body seems to do in each. */

@@ -1,5 +1,7 @@
 #include "passes/analysis/effects.h"
 
+#include <string.h>
+
 bool sdfg_op_raises(const sdfg_node *node)
 {
     if (node->kind != SDFG_TASKLET)
@@ -18,6 +20,9 @@ bool sdfg_op_raises(const sdfg_node *node)
     case SDFG_OP_PACK:
     case SDFG_OP_REVERSE:
     case SDFG_OP_ALTERNATE:
+    case SDFG_OP_CONCAT:
+    case SDFG_OP_ZIP_LOW:
+    case SDFG_OP_ZIP_HIGH:
     case SDFG_OP_LANE: return false;
     default: return floats;
     }
@@ -49,18 +54,50 @@ bool sdfg_has_op(const sdfg_node *node, sdfg_op op)
     return sdfg_node_any(node, is_op, &op);
 }
 
+enum { DOMAIN_ERROR = 1, RANGE_ERROR = 2 };
+
+static bool is_one_of(const sdfg_node *call, const char *names)
+{
+    const char *name = call->attributes[SDFG_CMATH_FUNCTION].text;
+    for (size_t length; *names; names += length + 1) {
+        length = strcspn(names, " ");
+        if (!strncmp(name, names, length) && (!name[length] || !strcmp(name + length, "f")))
+            return true;
+    }
+    return false;
+}
+
+bool sdfg_rounds(const sdfg_node *node)
+{
+    return sdfg_is_library(node, SDFG_LIB_CMATH) &&
+           is_one_of(node, "floor ceil trunc rint nearbyint copysign ");
+}
+
+static bool add_errors(void *errors, const sdfg_node *node)
+{
+    if (sdfg_is_op(node, SDFG_OP_SQRT))
+        *(int *)errors |= DOMAIN_ERROR;
+    if (!sdfg_is_library(node, SDFG_LIB_CMATH) || sdfg_rounds(node) ||
+        is_one_of(node, "round fmin fmax "))
+        return false;
+    bool only_range = is_one_of(node, "exp exp2 expm1 sinh cosh tanh atan erf erfc hypot cbrt ");
+    *(int *)errors |= RANGE_ERROR | (only_range ? 0 : DOMAIN_ERROR);
+    return false;
+}
+
 bool sdfg_sets_errno(const sdfg *g, const sdfg_node *node)
 {
-    return g->keeps_errno &&
-           (sdfg_has_op(node, SDFG_OP_SQRT) || sdfg_node_calls(node, SDFG_LIB_CMATH));
+    int errors = 0;
+    sdfg_node_any(g->keeps_errno ? node : NULL, add_errors, &errors);
+    return errors;
 }
 
 bool sdfg_errno_shows_order(const sdfg *g, const sdfg_stmt *root)
 {
-    SDFG_EACH_NESTED (stmt, root)
-        if (g->keeps_errno && sdfg_node_calls(stmt->value, SDFG_LIB_CMATH))
-            return true;
-    return false;
+    int errors = 0;
+    SDFG_EACH_NESTED (stmt, g->keeps_errno ? root : NULL)
+        sdfg_node_any(stmt->value, add_errors, &errors);
+    return errors == (DOMAIN_ERROR | RANGE_ERROR);
 }
 
 int sdfg_errno_setters(const sdfg *g, const sdfg_stmt *parent)

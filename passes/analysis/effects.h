@@ -11,9 +11,12 @@ bool sdfg_may_raise(const sdfg_node *node);
 /* Whether the tree may be evaluated where the program would not evaluate it. */
 bool sdfg_is_harmless(const sdfg_node *node);
 
+/* Whether it is a maths function that a processor with AVX has an instruction for. */
+bool sdfg_rounds(const sdfg_node *node);
+
 bool sdfg_sets_errno(const sdfg *g, const sdfg_node *node);
 /* Whether the order of the iterations in `root` could show in errno. Square roots alone cannot
- * show it, since they have only one error. */
+ * show it, and nor can exponentials, since each has only one error. */
 bool sdfg_errno_shows_order(const sdfg *g, const sdfg_stmt *root);
 
 /* How many children of `parent` may set errno, if the order of any two could show there; else 0. */

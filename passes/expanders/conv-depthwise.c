@@ -56,19 +56,6 @@ static sdfg_stmt *sums(planes *p, const sdfg_sym *begin, const sdfg_sym *count,
     return map;
 }
 
-/* Whether no load can see the result. One at the same offset of another array could. */
-static bool may_repeat(sdfg *g, const sdfg_fold *fold)
-{
-    sdfg_accesses all = {0};
-    sdfg_add_accesses(g, &all, NULL, sdfg_fold_node(g, SDFG_LIB_SUM, fold));
-    const sdfg_memlet *result = &sdfg_without_withs(fold->result)->memlet;
-    SDFG_EACH (access, all)
-        if (!access->writes &&
-            (access->memlet->base == result->base || access->memlet->offset == result->offset))
-            return false;
-    return fold->result->kind == SDFG_STORE;
-}
-
 /* Appends a loop of so many rounds of `copies` vectors, none of which goes past the row's end. */
 static void run_vectors(planes *p, sdfg_stmt *at, sdfg_interval row, const sdfg_sym *rounds,
                         int lanes, int copies, const sdfg_sym *stride)
@@ -90,12 +77,12 @@ static void run_row(planes *p, sdfg_stmt *at, sdfg_interval row)
     sdfg *g = w->g;
     const sdfg_sym *zero = sdfg_int(g, 0), *width = sdfg_sub(g, row.end, row.begin),
                    *slope = sdfg_slope(g, w->of_pixel, p->counter);
-    int lanes = sdfg_lanes_of(g, sums(p, row.begin, width, NULL), w->target),
-        size = sdfg_memlet_bytes(&w->load->memlet);
+    const sdfg_stmt *scalar = sums(p, row.begin, width, NULL);
+    int lanes = sdfg_lanes_of(g, scalar, w->target), size = sdfg_memlet_bytes(&w->load->memlet);
     const sdfg_sym *done = zero;
     if (lanes > 1) {
         const sdfg_sym *wide = sdfg_le(g, sdfg_int(g, lanes), width);
-        const sdfg_sym *count = may_repeat(g, &w->c.fold)
+        const sdfg_sym *count = sdfg_may_repeat(g, scalar)
                                     ? sdfg_ceildiv(g, width, sdfg_int(g, lanes))
                                     : sdfg_floordiv(g, width, sdfg_int(g, lanes));
         count = sdfg_let(g, at, "vectors", sdfg_mul(g, count, wide));

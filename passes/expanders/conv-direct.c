@@ -179,7 +179,7 @@ static void run_class(convolution *v, sdfg_stmt *at)
     sdfg_axes indices = w->c.fold.indices;
     sdfg_var *waiting = sdfg_new_var(g, "waiting", sdfg_one(SDFG_I64), SDFG_MERGE);
     sdfg_append(at, sdfg_assign(g, waiting, sdfg_number(g, waiting->type, 0)));
-    const sdfg_sym *index[SDFG_MAX_INDICES], *is_last = sdfg_int(g, 1);
+    const sdfg_sym *index[SDFG_MAX_INDICES] = {0}, *is_last = sdfg_int(g, 1);
     for (int d = 0; d < indices.count; d++)
         if (is_pixel(v, d)) {
             index[d] = enter(g, &at, SDFG_FOR, indices.items[d].counter->name, w->box[d].begin,

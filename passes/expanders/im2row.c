@@ -15,8 +15,8 @@ enum {
 /* The last pixel axes that the results hold as one. */
 static sdfg_axes find_run(sdfg *g, const sdfg_contraction *c)
 {
-    sdfg_axes run = {0};
-    for (int first = c->pixels.count; first-- > 0;) {
+    sdfg_axes run = {c->pixels.items + c->pixels.count - 1, 1, 0};
+    for (int first = c->pixels.count - 1; first-- > 0;) {
         sdfg_contraction results = *c;
         results.fold.update = sdfg_read(g, c->fold.sum);
         sdfg_axes longer = {c->pixels.items + first, c->pixels.count - first, 0}, joined = longer;

@@ -54,8 +54,8 @@ static bool offset_slides(void *context, const sdfg_node *node)
                            sdfg_slope(g, offset, step->counter),
                            {index, step}};
             int64_t moves;
-            if (index->counter == step->counter || sdfg_equals(own.index, 0) ||
-                sdfg_equals(own.step, 0))
+            if (index->counter == step->counter || sdfg_mentions(step->extent, index->counter) ||
+                sdfg_equals(own.index, 0) || sdfg_equals(own.step, 0))
                 continue;
             if (mixes(offset, index->counter, step->counter) ||
                 (w.fold->taken && mixes(w.fold->taken->sym, index->counter, step->counter)) ||

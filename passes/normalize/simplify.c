@@ -147,14 +147,25 @@ static const sdfg_node *inline_cheap_value(sdfg_rewriter *r, const sdfg_node *no
                                                            : node;
 }
 
+/* Such a copy would make a nest imperfect. It must not be read after its loop. */
+static bool is_counter_copy(sdfg *g, const sdfg_census *census, const sdfg_stmt *stmt)
+{
+    const sdfg_atom *atom = sdfg_as_atom(stmt->value->sym);
+    return atom && atom->var && atom->var->role == SDFG_COUNTER && stmt->parent->var == atom->var &&
+           sdfg_take_census(g, stmt->parent).reads[stmt->var->id] == census->reads[stmt->var->id];
+}
+
 static void inline_invariant_copies(sdfg *g)
 {
+    sdfg_census census = sdfg_take_census(g, g->body);
     const sdfg_node **cheap = SDFG_NEW(g->arena, const sdfg_node *, g->vars.count);
     sdfg_rewriter r = {.g = g, .hook = inline_cheap_value, .context = (void *)cheap};
     SDFG_EACH_NESTED (stmt, g->body) {
         const sdfg_node *value = stmt->value = sdfg_rewrite_node(&r, stmt->value);
         if (stmt->kind == SDFG_ASSIGN && stmt->var->role == SDFG_LOCAL && !value->arity &&
-            value->kind != SDFG_LOAD && !sdfg_node_reads_any(value, sdfg_is_not_input, NULL))
+            value->kind != SDFG_LOAD &&
+            (!sdfg_node_reads_any(value, sdfg_is_not_input, NULL) ||
+             is_counter_copy(g, &census, stmt)))
             cheap[stmt->var->id] = value;
     }
 }

@@ -70,7 +70,7 @@ static origin trace_load(const tracer *t, const sdfg_node *load)
     if (loop && loop->var && sdfg_mentions(load->memlet.offset, loop->var) &&
         !(own.traits & (SUM | SUM_OF_SQUARES | SUM_OF_EXPONENTIALS)))
         own.traits |= ELEMENT;
-    if ((own.traits & ELEMENT) &&
+    if (loop && (own.traits & ELEMENT) &&
         !sdfg_is_constant(sdfg_slope(t->g, load->memlet.offset, loop->var), &(int64_t){0}))
         own.traits |= ACROSS_ROWS;
     if (sdfg_sym_any(load->memlet.offset, is_loaded, NULL))

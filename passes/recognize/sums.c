@@ -7,7 +7,7 @@
 
 static bool is_store(const sdfg_stmt *stmt)
 {
-    return stmt->kind == SDFG_BLOCK && stmt->value->kind == SDFG_STORE;
+    return stmt->value && stmt->value->kind == SDFG_STORE;
 }
 
 static bool comes_before(const sdfg_stmt *stmt, const sdfg_stmt *place)

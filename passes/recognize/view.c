@@ -199,7 +199,7 @@ static void execute(viewer *v, sdfg_stmt *parent)
         if (stmt->kind == SDFG_ASSIGN &&
             v->census->reads[stmt->var->id] + (stmt->var->role == SDFG_OUTPUT)) {
             sdfg_bind_node(&v->values, stmt->var, written_out(v, stmt->value));
-        } else if (stmt->kind == SDFG_BLOCK && stmt->value->kind == SDFG_STORE) {
+        } else if (stmt->value && stmt->value->kind == SDFG_STORE) {
             v->stored = (effect){written_out(v, sdfg_load(g, stmt->value->memlet)),
                                  written_out(v, stmt->value->inputs[0]),
                                  sdfg_number(g, sdfg_one(SDFG_BOOL), 1)};

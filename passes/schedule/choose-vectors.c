@@ -30,12 +30,19 @@ static int copies_for(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, 
     return copies;
 }
 
-static bool gathers(const sdfg_stmt *vectors)
+/* Where it matters. */
+static bool has_op(const sdfg_stmt *root, sdfg_op op)
 {
-    SDFG_EACH_NESTED (stmt, vectors)
-        if (sdfg_has_op(stmt->value, SDFG_OP_PACK))
+    SDFG_EACH_CHILD (stmt, root)
+        if (!sdfg_annotation(stmt, SDFG_KEY_REMAINDER) && !sdfg_annotation(stmt, SDFG_KEY_RARE) &&
+            (sdfg_has_op(stmt->value, op) || has_op(stmt, op)))
             return true;
     return false;
+}
+
+static bool gathers(const sdfg_stmt *vectors)
+{
+    return has_op(vectors, SDFG_OP_PACK);
 }
 
 static bool has_inner_map(const sdfg_stmt *map)
@@ -74,12 +81,14 @@ static double choose(sdfg *g, sdfg_stmt *stmt, const sdfg_target *target, bool f
 
     /* Gathered lanes keep the processor busy enough, and more of them would thrash the cache. */
     sdfg_stmt *single = sdfg_vectorize(g, plain, target, 1);
-    int copies = gathers(single) ? 1 : copies_for(g, plain, target, lanes);
+    bool scattered = gathers(single) || has_op(single, SDFG_OP_ZIP_LOW);
+    int copies = scattered ? 1 : copies_for(g, plain, target, lanes);
+
     sdfg_stmt *several = copies > 1 ? sdfg_vectorize(g, plain, target, copies) : NULL;
     int step = several ? lanes * copies : lanes, whole = (int)(trips / step);
     double here = whole * sdfg_iteration_ticks(g, several ? several : single) +
                   (trips - (double)whole * step) / trips * scalar;
-    bool risky = has_inner_map(plain) && gathers(single);
+    bool risky = has_inner_map(plain) && scattered;
     if (here * (risky ? margin * margin : margin) >= ticks && !(force && !has_vectors(stmt)))
         return ticks;
 
@@ -93,10 +102,16 @@ static double choose(sdfg *g, sdfg_stmt *stmt, const sdfg_target *target, bool f
         sdfg_commit_vectors(g, plain, vectors, step);
         return here;
     }
-    if (several) {
+    /* Scalar remainders cost most where they are long and frequent. */
+    const sdfg_sym *lowest = plain->begin;
+    bool repeats =
+        sdfg_has_inner_loop(plain) && sdfg_is_in_map(plain->parent) && sdfg_may_repeat(g, plain);
+    if (several)
         sdfg_commit_vectors(g, plain, several, step);
-        single = plain->parent ? sdfg_vectorize(g, plain, target, 1) : NULL;
-    }
+    if (several || repeats)
+        single = !plain->parent ? NULL
+                 : repeats      ? sdfg_vectorize_all(g, plain, target, lowest)
+                                : sdfg_vectorize(g, plain, target, 1);
     if (single)
         sdfg_commit_vectors(g, plain, single, lanes);
     return here;

@@ -355,6 +355,16 @@ static void assemble_strips(const splitter *s, const pipeline *p, sdfg_stmt *par
     sdfg_annotate(g, p->blocks, SDFG_KEY_BLOCKS, "of one loop");
 }
 
+static void assemble_whole(sdfg *g, const pipeline *p, sdfg_stmt *parts[2])
+{
+    sdfg_append(p->blocks, parts[0])->kind = SDFG_MAP;
+    sdfg_rename_written(g, parts[0]);
+    sdfg_remove_dead_code(g, parts[0]);
+    sdfg_clip(g, parts[0]);
+    sdfg_remove_dead_code(g, parts[0]);
+    sdfg_append(p->blocks, parts[1]);
+}
+
 /* The free part has to fit vectors, and what is carried has to allow a second copy of the loop. */
 static bool suits_strips(const splitter *s)
 {
@@ -365,7 +375,7 @@ static bool suits_strips(const splitter *s)
 }
 
 /* Works on a copy, which stands in for the loop meanwhile. */
-static bool defer_copy(sdfg_dependences *deps, sdfg_stmt *loop)
+static bool defer_copy(sdfg_dependences *deps, sdfg_stmt *loop, bool whole)
 {
     sdfg *g = deps->region.g;
     sdfg_remove_choices(g, loop);
@@ -385,7 +395,14 @@ static bool defer_copy(sdfg_dependences *deps, sdfg_stmt *loop)
     sdfg_stmt *parts[2];
     make_parts(&s, &p, parts);
     double ratio = sdfg_ticks(g, parts[0]) / sdfg_ticks(g, parts[1]);
-    if (ratio < PIPELINE_RATIO) {
+    if (whole) {
+        if (ratio < ONE_THREAD_RATIO)
+            return false;
+        p = make_strips(g, loop);
+        p.blocks = sdfg_new_loop(g, SDFG_FOR, "strip", sdfg_int(g, 0), sdfg_int(g, 1));
+        p.block = sdfg_known(g, sdfg_trips(g, loop));
+        make_parts(&s, &p, parts);
+    } else if (ratio < PIPELINE_RATIO) {
         if (ratio < STRIP_RATIO || !suits_strips(&s))
             return false;
         p = make_strips(g, loop);
@@ -400,7 +417,9 @@ static bool defer_copy(sdfg_dependences *deps, sdfg_stmt *loop)
     SDFG_EACH_CHILD (stmt, parts[0])
         sdfg_mark_maps(deps, stmt);
     sdfg_insert_after(parts[0], loop);
-    if (p.tasks)
+    if (whole)
+        assemble_whole(g, &p, parts);
+    else if (p.tasks)
         assemble(&s, &p, parts);
     else
         assemble_strips(&s, &p, parts);
@@ -413,19 +432,24 @@ static bool defer_copy(sdfg_dependences *deps, sdfg_stmt *loop)
     return true;
 }
 
-static bool defer(sdfg_dependences *deps, sdfg_stmt *loop)
+bool sdfg_defer_loop(sdfg_dependences *deps, sdfg_stmt *loop, bool whole)
 {
     sdfg *g = deps->region.g;
     if (sdfg_typical_trips(g, loop) < MIN_PIECES)
         return false;
     sdfg_stmt *copy = sdfg_insert_before(loop, sdfg_copy(g, loop));
     sdfg_detach(loop);
-    bool deferred = defer_copy(deps, copy);
+    bool deferred = defer_copy(deps, copy, whole);
     if (!deferred)
         sdfg_insert_before(copy, loop);
     sdfg_detach(copy);
     sdfg_refresh_dependences(deps);
     return deferred;
+}
+
+static bool defer(sdfg_dependences *deps, sdfg_stmt *loop)
+{
+    return sdfg_defer_loop(deps, loop, false);
 }
 
 const char *sdfg_defer(sdfg *g)

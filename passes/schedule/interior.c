@@ -11,6 +11,7 @@
 #include "passes/analysis/guards.h"
 #include "passes/normalize/normalize.h"
 #include "passes/schedule/schedule.h"
+#include "passes/schedule/vectorize.h"
 
 enum {
     /* A narrower interior would leave more iterations to remainders than it speeds up. */
@@ -256,7 +257,7 @@ static void split_within(sdfg *g, sdfg_stmt *parent)
     SDFG_EACH_CHILD (stmt, parent) {
         /* The tasks of a wavefront or a pipeline have to stay together. */
         if (stmt->kind == SDFG_MAP && !sdfg_annotation(parent, SDFG_KEY_GAIN) &&
-            !sdfg_has_node(stmt, SDFG_LIBRARY) && !sdfg_has_stmt(stmt, SDFG_WHILE))
+            sdfg_calls_suit_lanes(g, stmt) && !sdfg_has_stmt(stmt, SDFG_WHILE))
             split(g, stmt);
         if (!sdfg_annotation(stmt->parent, SDFG_KEY_BORDER))
             split_within(g, stmt);

@@ -96,8 +96,7 @@ static const sdfg_sym *counter_in(const sdfg_lanes *v, int lane)
     return sdfg_plus(v->g, v->first, v->copy * v->lanes + lane);
 }
 
-/* A load or a symbolic node, as one lane sees it. */
-static const sdfg_node *in_lane(sdfg_lanes *v, const sdfg_node *node, int lane)
+const sdfg_node *sdfg_in_lane(sdfg_lanes *v, const sdfg_node *node, int lane)
 {
     one_lane one = {v, lane, {.g = v->g}};
     sdfg_bind_sym(&one.r, v->counter, counter_in(v, lane));
@@ -110,7 +109,7 @@ static const sdfg_node *lane_by_lane(sdfg_lanes *v, const sdfg_node *node)
     sdfg *g = v->g;
     const sdfg_node *lanes[SDFG_MAX_LANES];
     for (int lane = 0; lane < v->lanes; lane++) {
-        lanes[lane] = as_lane(v, in_lane(v, node, lane));
+        lanes[lane] = as_lane(v, sdfg_in_lane(v, node, lane));
         if (active(v) && node->kind == SDFG_LOAD)
             lanes[lane] =
                 sdfg_ternary(g, SDFG_OP_CHOOSE, lane_of(g, active(v)->var, lane, SDFG_BOOL),
@@ -229,7 +228,7 @@ static const sdfg_node *spread_store(sdfg_lanes *v, const sdfg_node *node)
                           sdfg_unary(g, SDFG_OP_REVERSE, value));
     sdfg_var *values = sdfg_keep(v, value);
     for (int lane = 0; lane < v->lanes; lane++) {
-        sdfg_memlet place = in_lane(v, sdfg_load(g, memlet), lane)->memlet;
+        sdfg_memlet place = sdfg_in_lane(v, sdfg_load(g, memlet), lane)->memlet;
         sdfg_stmt *store =
             sdfg_block(g, sdfg_store(g, place, lane_of(g, values, lane, place.type.scalar)));
         sdfg_append(v->out, active(v)
@@ -275,6 +274,28 @@ static const sdfg_node *spread_tasklet(sdfg_lanes *v, const sdfg_node *node)
     return sdfg_cast(g, type.scalar, from_test ? sdfg_unary(g, SDFG_OP_NEG, in[0]) : in[0]);
 }
 
+/* The lanes call in their order. */
+static const sdfg_node *spread_call(sdfg_lanes *v, const sdfg_node *node)
+{
+    sdfg *g = v->g;
+    sdfg_var **arguments = SDFG_NEW(g->arena, sdfg_var *, node->arity);
+    const sdfg_node *lanes[SDFG_MAX_LANES],
+        **inputs = SDFG_NEW(g->arena, const sdfg_node *, node->arity);
+    for (int i = 0; i < node->arity; i++)
+        arguments[i] = sdfg_keep(v, sdfg_spread(v, node->inputs[i]));
+    for (int lane = 0; lane < v->lanes; lane++) {
+        for (int i = 0; i < node->arity; i++)
+            inputs[i] = lane_of(g, arguments[i], lane, node->inputs[i]->type.scalar);
+        lanes[lane] = as_lane(
+            v, sdfg_library(g, node->opcode, node->type, node->arity, inputs, node->attributes));
+        if (active(v))
+            lanes[lane] =
+                sdfg_ternary(g, SDFG_OP_CHOOSE, lane_of(g, active(v)->var, lane, SDFG_BOOL),
+                             lanes[lane], sdfg_number(g, lanes[lane]->type, 0));
+    }
+    return sdfg_tasklet(g, SDFG_OP_PACK, sdfg_lane_type(v, node->type.scalar), v->lanes, lanes);
+}
+
 const sdfg_node *sdfg_spread(sdfg_lanes *v, const sdfg_node *node)
 {
     if (node->kind == SDFG_STORE)
@@ -290,5 +311,5 @@ const sdfg_node *sdfg_spread(sdfg_lanes *v, const sdfg_node *node)
         return spread_index(v, node, sdfg_symbol(v->g, v->counter));
     if (node->var)
         return sdfg_read(v->g, v->twins[node->var->id].vars[v->copy]);
-    return spread_tasklet(v, node);
+    return (node->kind == SDFG_LIBRARY ? spread_call : spread_tasklet)(v, node);
 }

@@ -40,4 +40,13 @@ const sdfg_node *sdfg_blend(sdfg_lanes *v, const sdfg_node *mask, const sdfg_nod
 /* A new container, assigned at the end of `out`. */
 sdfg_var *sdfg_keep(sdfg_lanes *v, const sdfg_node *value);
 
+/* A load or a symbolic node, as one lane of the present copy sees it. */
+const sdfg_node *sdfg_in_lane(sdfg_lanes *v, const sdfg_node *node, int lane);
+
+/* Before the twins are made: unrolls the loops in which each lane walks along a row of its own,
+ * with the loads of each chunk first. Returns whether there were any. */
+bool sdfg_unroll_rows(const sdfg_lanes *v, sdfg_stmt *parent);
+/* If `first` starts such loads, emits them all and returns how many there are; or else 0. */
+int sdfg_load_transposed(sdfg_lanes *v, const sdfg_stmt *first);
+
 #endif

@@ -94,13 +94,6 @@ static bool reduces(sdfg *g, const sdfg_census *whole, const sdfg_stmt *loop)
     return loop->kind == SDFG_FOR && sdfg_has_node(loop, SDFG_LOAD);
 }
 
-static bool is_inside_map(const sdfg_stmt *stmt)
-{
-    while (stmt && stmt->kind != SDFG_MAP)
-        stmt = stmt->parent;
-    return stmt != NULL;
-}
-
 const char *sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root)
 {
     sdfg *g = deps->region.g;
@@ -114,7 +107,7 @@ const char *sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root)
             sdfg_annotate(g, loop, SDFG_KEY_OBSTACLE, obstacle);
         if (!obstacle || reduces(g, &census, loop))
             loop->kind = obstacle ? SDFG_REDUCE : SDFG_MAP;
-        if (deps->needs_inner_guard && sdfg_enclosing_loop(loop) && !is_inside_map(loop) &&
+        if (deps->needs_inner_guard && sdfg_enclosing_loop(loop) && !sdfg_is_in_map(loop) &&
             obstacle)
             return obstacle;
     }

@@ -12,4 +12,8 @@ const char *sdfg_mark_maps(sdfg_dependences *deps, sdfg_stmt *root);
  * that it declines by returning false. The guards that it added then are taken back. */
 const char *sdfg_free_loops(sdfg *g, bool (*transform)(sdfg_dependences *deps, sdfg_stmt *loop));
 
+/* Defers the ordered part of one For; if `whole`, until all of the rest has run. Returns whether it
+ * has. */
+bool sdfg_defer_loop(sdfg_dependences *deps, sdfg_stmt *loop, bool whole);
+
 #endif

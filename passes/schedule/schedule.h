@@ -33,6 +33,12 @@ const char *sdfg_make_wavefronts(sdfg *g);
 const char *sdfg_privatize(sdfg *g);
 /* Moves what has to run in order, such as a floating-point sum, out of a For. */
 const char *sdfg_defer(sdfg *g);
+/* The same inside a Map, where the lanes of vectors would then be adjacent. */
+const char *sdfg_buffer(sdfg *g);
+/* Has a Map do several iterations of the For around it at once. */
+const char *sdfg_jam(sdfg *g);
+/* Calls fmin and fmax only where a comparison does not settle them. */
+const char *sdfg_inline_extremes(sdfg *g);
 /* Gives each chunk of a For its own bins to count into. */
 const char *sdfg_split_histograms(sdfg *g);
 /* Has vectors look for the elements that can change a search for an extreme. */
@@ -59,6 +65,9 @@ void sdfg_choose_threads(sdfg *g, sdfg_stmt *root, bool force);
 
 /* Computes each division by a variable before the outermost loop in which it is fixed. */
 void sdfg_hoist_divisions(sdfg *g, sdfg_stmt *root);
+
+/* Narrows a Map to the iterations that pass the tests around all of its body. */
+void sdfg_clip(sdfg *g, sdfg_stmt *map);
 
 /* Whether the body of `outer` is one counted loop whose bounds do not depend on it. */
 bool sdfg_is_rectangular(const sdfg_stmt *outer);

@@ -59,11 +59,30 @@ static bool measure_node(void *context, const sdfg_node *node)
     return false;
 }
 
+static bool is_unsuitable(void *calls, const sdfg_node *node)
+{
+    *(int *)calls += node->kind == SDFG_LIBRARY || sdfg_is_op(node, SDFG_OP_SQRT);
+    return node->kind == SDFG_LIBRARY && node->opcode != SDFG_LIB_CMATH &&
+           node->opcode != SDFG_LIB_CALL;
+}
+
+bool sdfg_calls_suit_lanes(sdfg *g, const sdfg_stmt *map)
+{
+    int calls = 0;
+    bool repeated = false;
+    SDFG_EACH_NESTED (stmt, map) {
+        if (sdfg_node_any(stmt->value, is_unsuitable, &calls) || sdfg_is_call(stmt))
+            return false;
+        repeated |= sdfg_sets_errno(g, stmt->value) && sdfg_enclosing_loop(stmt) != map;
+    }
+    return !sdfg_errno_shows_order(g, map) || (calls == 1 && !repeated);
+}
+
 /* Works on a copy of `map`, which it returns; or NULL if that cannot run in lanes. */
 static sdfg_stmt *prepare(vectorizer *z, sdfg *g, const sdfg_stmt *map, const sdfg_target *target,
                           int copies)
 {
-    if (sdfg_has_stmt(map, SDFG_WHILE) || sdfg_has_node(map, SDFG_LIBRARY))
+    if (sdfg_has_stmt(map, SDFG_WHILE) || !sdfg_calls_suit_lanes(g, map))
         return NULL;
     sdfg_stmt *copy = sdfg_copy(g, map);
     sdfg_remove_choices(g, copy);
@@ -127,8 +146,10 @@ static void emit_masked(vectorizer *z, const sdfg_stmt *side, sdfg_twins tests)
         any = any ? sdfg_binary(g, SDFG_OP_OR, any, mask) : mask;
     }
     sdfg_stmt *branch = sdfg_if(g, sdfg_tasklet(g, SDFG_OP_ANY, sdfg_one(SDFG_BOOL), 1, &any));
-    v->needs_a_lane = sdfg_has_inner_loop(side) || sdfg_has_stmt(side, SDFG_BLOCK) ||
-                      sdfg_ticks(g, side) > SKIPPED_TICKS;
+    if (sdfg_annotation(side, SDFG_KEY_RARE))
+        branch->first->metadata = side->metadata;
+    v->needs_a_lane = branch->first->metadata || sdfg_has_inner_loop(side) ||
+                      sdfg_has_stmt(side, SDFG_BLOCK) || sdfg_ticks(g, side) > SKIPPED_TICKS;
     emit_children(z, side, branch->first);
     if (v->needs_a_lane)
         sdfg_append(v->out, branch);
@@ -164,6 +185,8 @@ static void emit_uniform(vectorizer *z, const sdfg_stmt *stmt)
     same->value = stmt->value;
     same->begin = stmt->begin;
     same->end = stmt->end;
+    if (sdfg_annotation(stmt, SDFG_KEY_STEP) || sdfg_annotation(stmt, SDFG_KEY_REMAINDER))
+        same->metadata = stmt->metadata;
     v->needs_a_lane |= stmt->value && !sdfg_is_harmless(stmt->value);
     if (stmt->kind == SDFG_IF) {
         emit_children(z, stmt->first, same->first);
@@ -177,10 +200,14 @@ static void emit_children(vectorizer *z, const sdfg_stmt *from, sdfg_stmt *to)
 {
     sdfg_lanes *v = &z->v;
     sdfg_stmt *outer = v->out;
+    int done = 0;
     v->out = to;
     SDFG_EACH_CHILD (stmt, from) {
         v->g->here = stmt->source;
-        if (stmt->kind == SDFG_IF && sdfg_differs(v, stmt->value)) {
+        done = done ? done : sdfg_load_transposed(v, stmt);
+        if (done) {
+            done--;
+        } else if (stmt->kind == SDFG_IF && sdfg_differs(v, stmt->value)) {
             emit_divergent(z, stmt);
         } else if (stmt->kind == SDFG_BLOCK) {
             for (v->copy = 0; v->copy < v->copies; v->copy++) {
@@ -218,22 +245,45 @@ static void make_twins(vectorizer *z, sdfg_stmt *vectors)
     }
 }
 
-sdfg_stmt *sdfg_vectorize(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, int copies)
+/* With `lowest`, the last step ends with the Map, and goes back over others as far as that. */
+static sdfg_stmt *vectorize(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, int copies,
+                            const sdfg_sym *lowest)
 {
     vectorizer z;
-    const sdfg_stmt *body = prepare(&z, g, map, target, copies);
+    sdfg_stmt *body = prepare(&z, g, map, target, copies);
     if (!body)
         return NULL;
+    if (sdfg_unroll_rows(&z.v, body)) {
+        z.census = sdfg_take_census(g, body);
+        while (spread_differences(&z, body, false))
+            continue;
+    }
     int step = z.v.lanes * copies;
+    const sdfg_sym *last = sdfg_plus(g, map->end, -step), *trips = sdfg_trips(g, map);
+    const sdfg_sym *steps =
+        lowest ? sdfg_mul(g, sdfg_ceildiv(g, trips, sdfg_int(g, step)), sdfg_le(g, lowest, last))
+               : sdfg_floordiv(g, trips, sdfg_int(g, step));
     g->here = map->source;
-    sdfg_stmt *vectors = sdfg_new_loop(g, SDFG_MAP, map->var->name, sdfg_int(g, 0),
-                                       sdfg_floordiv(g, sdfg_trips(g, map), sdfg_int(g, step)));
+    sdfg_stmt *vectors = sdfg_new_loop(g, SDFG_MAP, map->var->name, sdfg_int(g, 0), steps);
     vectors->schedule = SDFG_VECTOR;
     vectors->metadata = map->metadata;
     make_twins(&z, vectors);
     z.v.first = sdfg_add(g, map->begin, sdfg_times(g, sdfg_symbol(g, vectors->var), step));
+    if (lowest)
+        z.v.first = sdfg_let(g, vectors, "first", sdfg_min(g, z.v.first, last));
     emit_children(&z, body, vectors);
     return vectors;
+}
+
+sdfg_stmt *sdfg_vectorize(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, int copies)
+{
+    return vectorize(g, map, target, copies, NULL);
+}
+
+sdfg_stmt *sdfg_vectorize_all(sdfg *g, const sdfg_stmt *map, const sdfg_target *target,
+                              const sdfg_sym *lowest)
+{
+    return vectorize(g, map, target, 1, lowest);
 }
 
 void sdfg_commit_vectors(sdfg *g, sdfg_stmt *map, sdfg_stmt *vectors, int step)

@@ -12,6 +12,14 @@ int sdfg_lanes_of(sdfg *g, const sdfg_stmt *map, const sdfg_target *target);
  * of `copies` vectors. NULL if the body cannot run in lanes. */
 sdfg_stmt *sdfg_vectorize(sdfg *g, const sdfg_stmt *map, const sdfg_target *target, int copies);
 
+/* The same with one copy, for all iterations if there is a vector of them from `lowest` on. The
+ * last vector repeats some. */
+sdfg_stmt *sdfg_vectorize_all(sdfg *g, const sdfg_stmt *map, const sdfg_target *target,
+                              const sdfg_sym *lowest);
+
+/* Whether its library nodes are calls that each lane can make, with the same errno in the end. */
+bool sdfg_calls_suit_lanes(sdfg *g, const sdfg_stmt *map);
+
 /* Puts the result of sdfg_vectorize before `map`, and leaves `map` what remains, if anything. */
 void sdfg_commit_vectors(sdfg *g, sdfg_stmt *map, sdfg_stmt *vectors, int step);
 

@@ -77,7 +77,7 @@ CASE()
 CASE()
 {
 
-#pragma GCC ivdep
+#pragma GCC ivdep  /* NOLINT: clang does not know it */
     FOR (i, n * m) /* { dg-node "core.metadata" } */
         y[i] = x[i] + 1;
 }
@@ -94,7 +94,7 @@ CASE()
 {
     FOR (i, n) { /* { dg-node "core.metadata" } */
 
-#pragma GCC ivdep
+#pragma GCC ivdep /* NOLINT: clang does not know it */
         FOR (j, m)
             y[i * (m + 1) + j + 1] = y[i * (m + 1) + j + 1] * 2;
     }
@@ -127,7 +127,7 @@ CASE()
         FOR (j, m + 1)
             row[j] = x[i * m + j] * 2;
         FOR (j, m)
-            y[i * m + j] = row[j] + row[j + 1];
+            y[i * m + j] = row[j] + row[j + 1]; /* NOLINT: both are set above */
         free(row);
     }
 }

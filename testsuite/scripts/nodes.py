@@ -1,4 +1,4 @@
-"""Checks the dumps in a folder, by the library nodes that they have. Usage: nodes.py SDFG-OPT DIR"""
+"""Checks the dumps in a folder, by their library nodes. Usage: nodes.py SDFG-OPT DIR"""
 import json
 import subprocess
 import sys

@@ -70,10 +70,11 @@ static void permute(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)
     uint64_t both[2 * lanes];
     for (int i = 0; i < node->arity; i++) {
         sdfg_evaluate_node(e, node->inputs[i], value);
-        memcpy(both + i * lanes, value->lanes, sizeof *both * (size_t)lanes);
+        int given = node->inputs[i]->type.lanes;
+        memcpy(both + i * given, value->lanes, sizeof *both * (size_t)given);
     }
     for (int lane = 0; lane < lanes; lane++)
-        value->lanes[lane] = both[sdfg_source_lane(node->op, lanes, lane)];
+        value->lanes[lane] = both[node->op == SDFG_OP_CONCAT ? lane : sdfg_source_lane(node, lane)];
 }
 
 static void tasklet(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)
@@ -98,6 +99,9 @@ static void tasklet(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)
         for (int lane = 0; lane < inputs[0]->type.lanes; lane++)
             value->lanes[0] = value->lanes[0] || value->lanes[lane];
         break;
+    case SDFG_OP_CONCAT:
+    case SDFG_OP_ZIP_LOW:
+    case SDFG_OP_ZIP_HIGH:
     case SDFG_OP_REVERSE:
     case SDFG_OP_ALTERNATE: permute(e, node, value); break;
     default: lane_by_lane(e, node, value);

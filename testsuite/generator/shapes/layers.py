@@ -27,7 +27,7 @@ def _inside(k: Kernel, at: Sequence[Index], sides: Sequence[Index], pad: Index) 
 
 
 def layer(k: Kernel) -> None:
-    """A convolution, dense, depthwise or transposed, or a pooling; with a bias and an activation."""
+    """A dense, depthwise or transposed convolution, or a pooling; with bias and activation."""
     k.watch_flags()
     type_, kind = k.real_type(), k.rng.choice(["dense", "dense", "depthwise", "pooling", "scatter"])
     filters, *space = k.extents(k.rng.randint(2, 3), cost=16)
