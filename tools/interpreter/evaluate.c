@@ -68,6 +68,7 @@ static void permute(sdfg_evaluator *e, const sdfg_node *node, sdfg_value *value)
 {
     int lanes = node->type.lanes;
     uint64_t both[2 * lanes];
+    memset(both, 0, sizeof both);
     for (int i = 0; i < node->arity; i++) {
         sdfg_evaluate_node(e, node->inputs[i], value);
         int given = node->inputs[i]->type.lanes;
