@@ -12,8 +12,8 @@ typedef struct {
 
 typedef SDFG_LIST(sdfg_access) sdfg_accesses;
 
-/* Adds those of a node's tree, as part of `stmt`. The tree has no GEMM, whose subscripts run over
- * counters of its own: see sdfg_gemm_loops. */
+/* Adds those of a node's tree, as part of `stmt`. The subscripts of a nest run over counters
+ * of its own, so only their bases mean anything. */
 void sdfg_add_accesses(sdfg *g, sdfg_accesses *list, sdfg_stmt *stmt, const sdfg_node *node);
 /* Those of `root` and everything in it, in source order. */
 sdfg_accesses sdfg_accesses_in(sdfg *g, const sdfg_stmt *root);

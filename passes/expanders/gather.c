@@ -1,8 +1,8 @@
 /* A transposed convolution that scatters is, for each remainder by its stride, one that gathers.
  *
  *     for i: for u: y[s*i + u] += x[i] * w[u]
- *     =>  for r in [0, s): map q: for t, downwards: if (0 <= q - t < n) y[s*q + r] += x[q - t] *
- * w[r + s*t]
+ *     =>  for r in [0, s): map q: for t, downwards:
+ *             if (0 <= q - t < n) y[s*q + r] += x[q - t] * w[r + s*t]
  *
  * Of i and u, the outer one decides the order in which an element gets its terms, and t keeps that.
  */

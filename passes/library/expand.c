@@ -1,5 +1,5 @@
-/*     y[0] = add(x[0], node(f(a)))    =>    t = x[0]; u = f(a);  replacement;  y[0] = add(t,
- * output)
+/*     y[0] = add(x[0], node(f(a)))
+ *     =>  t = x[0];  u = f(a);  replacement;  y[0] = add(t, output)
  */
 #include "passes/library/expand.h"
 

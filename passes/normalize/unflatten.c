@@ -1,7 +1,7 @@
 /* Unflattening: a counter that is taken apart with / and % becomes two.
  *
- *     for t in [0, h*w): a[t % w][t / w] = ...    =>    for q in [0, h): for r in [0, w): a[r][q] =
- * ...
+ *     for t in [0, h*w): a[t % w][t / w] = ...
+ *     =>  for q in [0, h): for r in [0, w): a[r][q] = ...
  */
 #include "passes/analysis/access.h"
 #include "passes/analysis/guards.h"

@@ -1,7 +1,7 @@
 /* Unsigned subscripts, bounds and tests are assumed to have the values that they seem to have.
  *
- *     a[u32(i - 1)]    =>    a[i - 1]              if (u32(i - 1) < n)    =>    if (0 <= i - 1 && i
- * - 1 < n)
+ *     a[u32(i - 1)]          =>    a[i - 1]
+ *     if (u32(i - 1) < n)    =>    if (0 <= i - 1 && i - 1 < n)
  */
 #include "passes/analysis/guards.h"
 #include "passes/normalize/normalize.h"

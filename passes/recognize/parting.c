@@ -2,8 +2,8 @@
  * Map that is an index of a product, but has other work too, is distributed.
  *
  *     map i: map j: { s = 0;  for k: s += ...;  y[i][j] = tanh(s) }
- *     =>  map i: map j: { s = 0;  for k: s += ...;  y[i][j] = s };   map i: map j: y[i][j] =
- * tanh(y[i][j])
+ *     =>  map i: map j: { s = 0;  for k: s += ...;  y[i][j] = s }
+ *         map i: map j: y[i][j] = tanh(y[i][j])
  */
 #include "passes/recognize/parting.h"
 

@@ -1,7 +1,7 @@
 /* A sum that a Map keeps in its result from the start moves to a container, and is stored once.
  *
- *     map i: { y[i] = 0;  for k: y[i] += a[k];  y[i] /= n }    =>    map i: { s = 0;  for k: s +=
- * a[k];  s /= n;  y[i] = s }
+ *     map i: { y[i] = 0;  for k: y[i] += a[k];  y[i] /= n }
+ *     =>  map i: { s = 0;  for k: s += a[k];  y[i] = s / n }
  */
 #include "passes/recognize/parting.h"
 

@@ -2,8 +2,8 @@
  * becomes a choice. What remains is one store, and at most one value that loops carry.
  *
  *     map i: { p = rows[i];  s = 0;  for k: { if (k != i) s = s + p[k] };  y[i] = s }
- *     =>  indices i, steps k, taken k != i, start 0, update sum + with(p = rows[i], p[k]), y[i] =
- * sum
+ *     =>  indices i, steps k, taken k != i,
+ *         start 0, update sum + with(p = rows[i], p[k]), result y[i] = sum
  */
 #include "passes/recognize/view.h"
 

@@ -2,9 +2,9 @@
  * a buffer. The rest of the loop is then a Map.
  *
  *     for i: { d = f(i);  a[i] = d;  s = s + d * d }
- *     =>  for block: map task: if (task == 0) for i in the block before: s = s + buffer[i]
- *                              else map i in a piece of the block: { d = f(i);  a[i] = d; buffer[i]
- * = d * d }
+ *     =>  for block: map task:
+ *             if (task == 0) for i in the block before: s = s + buffer[i]
+ *             else map i in a piece of the block: { d = f(i);  a[i] = d;  buffer[i] = d * d }
  */
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"

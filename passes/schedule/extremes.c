@@ -1,8 +1,8 @@
 /* fmin and fmax are a comparison, except for NaNs and zeros of both signs. What those give is the
  * library's choice, so they still go to it.
  *
- *     m = fmax(a, b)    =>    m = a < b ? b : a;  if (neither is less, and their bits differ) m =
- * fmax(a, b)
+ *     m = fmax(a, b)
+ *     =>  m = a < b ? b : a;  if (neither is less, and their bits differ) m = fmax(a, b)
  */
 #include "passes/analysis/cost.h"
 #include "passes/recognize/formulas.h"

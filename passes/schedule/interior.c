@@ -2,8 +2,8 @@
  * so its lanes are adjacent in memory and need no masks.
  *
  *     map x in [0, n): ... a[max(x - 1, 0)]
- *     =>  map x in [1, n): ... a[x - 1];    for each side: map x in what is left: ... a[max(x - 1,
- * 0)]
+ *     =>  map x in [1, n): ... a[x - 1]
+ *         for each side: map x in what is left: ... a[max(x - 1, 0)]
  */
 #include "passes/analysis/access.h"
 #include "passes/analysis/cost.h"

@@ -2,8 +2,7 @@
  * does several of those at once, and loads and stores each element once for them.
  *
  *     for k: map j: y[j] += a[k][j] * x[k]
- *     =>  for k by 4: map j: { s = y[j];  s += a[k][j] * x[k];  ...;  s += a[k + 3][j] * x[k + 3];
- * y[j] = s }
+ *     =>  for k by 4: map j: y[j] = y[j] + a[k][j] * x[k] + ... + a[k + 3][j] * x[k + 3]
  */
 #include "passes/analysis/cost.h"
 #include "passes/analysis/dependence.h"

@@ -1,7 +1,7 @@
 /* Values that an innermost loop stores and loads again stay in containers.
  *
- *     for k: y[i] = y[i] + a[k]        =>    if any k: { s = y[i];  for k: s = s + a[k];  y[i] = s
- * } for k: y[k] = y[k - 1] + a[k]    =>    if any k: { s = y[-1];  for k: y[k] = s = s + a[k] }
+ *     for k: y[i] += a[k]              =>    s = y[i];   for k: s += a[k];  y[i] = s
+ *     for k: y[k] = y[k - 1] + a[k]    =>    s = y[-1];  for k: y[k] = s = s + a[k]
  */
 #include "passes/analysis/dependence.h"
 #include "passes/analysis/effects.h"

@@ -1,8 +1,7 @@
 /* Lanes that each walk along a row of their own load a few elements at once, and transpose them.
  *
  *     map i: for k: s += a[i][k] * x[k]
- *     =>  map i by 8: for k by 4: { A0, A1, A2, A3 = transposed a[i:8][k:4];  S += A0 * x[k];  ...
- * }
+ *     =>  map i by 8: for k by 4: { A0, ..., A3 = transposed a[i:8][k:4];  S += A0 * x[k];  ... }
  */
 #include "passes/analysis/cost.h"
 #include "passes/analysis/scalars.h"
